@@ -1,0 +1,1 @@
+"""The sorted score histogram, and the search for its best threshold."""

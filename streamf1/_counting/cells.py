@@ -1,0 +1,71 @@
+"""The cell: a run of floats that totals both classes for one score, or one range of scores.
+
+A narrow cell is `score, positives, negatives`. It serves while every weight is 1, when
+sums are exact and a class's weight is also its number of rows. A wide cell adds, for each
+class, the rounding error of the sum and the number of rows, so that rows of any weight
+can leave without a trace.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+# A class is named by the column that holds its weight, and called a `side`.
+POS: Final = 1
+NEG: Final = 2
+# Distances from a side's weight, in wide cells.
+ERROR: Final = 2
+ROWS: Final = 4
+
+NARROW: Final = 3
+WIDE: Final = 7
+
+
+def zeros(length: i64) -> vec[float]:
+    return vec[float]([0.0] * length)
+
+
+def tally(cells: vec[float], at: i64, weight: float, rows: float, width: i64) -> None:
+    """Add `rows` rows that weigh `weight` in all to the side at `at`. Negatives take away."""
+    if width == NARROW:
+        cells[at] += weight
+    else:
+        _tally_wide(cells, at, weight, 0.0, rows)
+
+
+def add_cell(cells: vec[float], at: i64, source: vec[float], start: i64, width: i64) -> None:
+    """Add both sides of the cell at `source[start]` to the cell at `cells[at]`."""
+    if width == NARROW:
+        cells[at + POS] += source[start + POS]
+        cells[at + NEG] += source[start + NEG]
+        return
+    for side in range(i64(POS), i64(NEG + 1)):
+        index = start + side
+        if source[index + ROWS] != 0.0:
+            _tally_wide(
+                cells, at + side, source[index], source[index + ERROR], source[index + ROWS]
+            )
+
+
+def clear_cell(cells: vec[float], at: i64, width: i64) -> None:
+    """Zero the totals of a cell, and keep its score."""
+    for index in range(at + 1, at + width):
+        cells[index] = 0.0
+
+
+def _tally_wide(cells: vec[float], at: i64, weight: float, error: float, rows: float) -> None:
+    rows += cells[at + ROWS]
+    cells[at + ROWS] = rows
+    if rows == 0.0:
+        cells[at] = 0.0
+        cells[at + ERROR] = 0.0
+        return
+    # Knuth's two-sum keeps about 32 digits, so the rounded total does not depend on order.
+    before = cells[at]
+    rough = before + weight
+    absorbed = rough - before
+    error += cells[at + ERROR] + ((before - (rough - absorbed)) + (weight - absorbed))
+    total = rough + error
+    cells[at] = total
+    cells[at + ERROR] = error - (total - rough)

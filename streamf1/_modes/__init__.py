@@ -1,0 +1,1 @@
+"""Which rows the histogram holds, and with what weight."""

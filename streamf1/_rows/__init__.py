@@ -1,0 +1,1 @@
+"""Checks that turn what users pass into plain labels, scores and weights."""

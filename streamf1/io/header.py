@@ -1,0 +1,38 @@
+"""Finds the header of a delimited file, which may stand below a title."""
+
+import csv
+import io
+from collections.abc import Collection
+from itertools import islice
+from typing import NamedTuple
+
+_DELIMITERS = ",;\t|"
+_MAX_TITLE_LINES = 100
+
+
+class Header(NamedTuple):
+    delimiter: str
+    lines: int  # up to and including the header
+    names: list[str]
+
+
+def fold(text: str) -> str:
+    """Drop what does not tell two names or labels apart: letter case, and outer spaces."""
+    return text.strip().casefold()
+
+
+def find_header(head: str, expected: Collection[str]) -> Header:
+    """Return the first line with the most of the `expected` names, or else the most fields."""
+    wanted = set(map(fold, expected))
+    candidates = []
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
+        for names in islice(reader, _MAX_TITLE_LINES):
+            candidates.append(Header(delimiter, reader.line_num, names))
+
+    def likeness(header: Header) -> tuple[int, bool, int, int]:
+        matches = len(wanted.intersection(map(fold, header.names)))
+        filled = sum(map(bool, header.names))
+        return matches, filled > 1, -header.lines, filled
+
+    return max(candidates, key=likeness)

@@ -1,0 +1,1 @@
+"""Evaluates a file of labels and scores, and presents the result."""

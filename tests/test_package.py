@@ -1,0 +1,90 @@
+"""The installed package: its build, its imports, its help and its examples."""
+
+import doctest
+import importlib
+import inspect
+import os
+import pkgutil
+import pydoc
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import streamf1
+from streamf1.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MODULES = [
+    module.name
+    for module in pkgutil.walk_packages(streamf1.__path__, "streamf1.")
+    if "._" not in module.name
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), flags=re.DOTALL)
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_version_names_the_build_that_was_asked_for(capsys):
+    build = "compiled" if streamf1.COMPILED else "interpreted"
+    assert build == os.environ.get("STREAMF1_EXPECTED_BUILD", build)
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"streamf1 {streamf1.__version__} ({build})\n"
+
+
+def test_import_is_light(tmp_path):
+    code = "import sys; old = set(sys.modules); import streamf1; print(*set(sys.modules) - old)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
+    packages = {name.split(".")[0] for name in loaded} - set(sys.stdlib_module_names)
+    assert packages <= {"streamf1", "numpy", "librt", "mypy_extensions", "sortedcontainers"}
+
+
+@pytest.mark.parametrize("name", sorted(set(streamf1.__all__) - {"COMPILED"}))
+def test_help_explains_every_public_name(name):
+    public = getattr(streamf1, name)
+    assert public.__doc__.splitlines()[0] in pydoc.render_doc(streamf1)
+    for member, value in inspect.getmembers(public) if inspect.isclass(public) else []:
+        assert member.startswith("_") or value.__doc__ or member in public.__doc__, member
+
+
+@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.usefixtures("beside_examples")
+def test_docstring_examples(name):
+    assert doctest.testmod(importlib.import_module(name)).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.usefixtures("beside_examples")
+def test_page_examples(page, capsys):
+    """Python blocks run, and `pycon` and `console` blocks print what they show."""
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), names, "", "", 0
+    )
+    assert doctest.DocTestRunner().run(session).failed == 0
+    capsys.readouterr()
+    for block in blocks(page, "console"):
+        for step in block.replace("\\\n", "").split("$ streamf1 ")[1:]:
+            command, _, shown = step.partition("\n")
+            assert main(shlex.split(command)) == 0
+            printed = capsys.readouterr().out
+            assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+@pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+def test_example_scripts(script, tmp_path):
+    assert subprocess.check_output([sys.executable, script], cwd=tmp_path)
