@@ -68,7 +68,7 @@ class Figure:
         return f"| {self.work} | {self.result} | {self.target}{'' if self.is_met else ' MISSED'} |"
 
 
-def speedup(work, peer, times, target=None, each=None):
+def speedup(work, peer, times, target=0, each=0):
     """Sum up {case: (our time, the peer's time)} by geometric means, and name the worst case.
 
     `target` is the speed-up that the mean must reach, and `each` the one for every case.
@@ -79,8 +79,8 @@ def speedup(work, peer, times, target=None, each=None):
     result = f"{show_time(ours)}; {peer} {show_time(theirs)}: **{theirs / ours:.2f}x**"
     if len(times) > 1:
         result += f" ({worst}: {ratios[worst]:.2f}x)"
-    goals = [f"{target:.3g}x"] * bool(target) + [f"each {each or 0:.3g}x"] * bool(each)
-    is_met = theirs / ours >= (target or 0) and ratios[worst] >= (each or 0)
+    goals = [f"{target:.3g}x"] * bool(target) + [f"each {each:.3g}x"] * bool(each)
+    is_met = theirs / ours >= target and ratios[worst] >= each
     return Figure(work, result, ", ".join(goals), is_met)
 
 

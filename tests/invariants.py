@@ -21,7 +21,7 @@ def check_tree(evaluator):
     tree = evaluator._mode.histogram.tree
     _, bins, _ = _check_node(tree, tree.root, -math.inf, math.inf)
     assert bins == tree.bins
-    assert len(tree.root.waiting) == 0
+    assert tree.root.queued == 0
 
 
 def _cells(node):
@@ -54,7 +54,8 @@ def _check_node(tree, node, low, high):
     for cell, (lines, _, _) in zip(cells, parts, strict=True):
         _check_summary(tree, cell, lines)
     (depth,) = {depth for _, _, depth in parts}
-    waiting = [(s, max(w, 0), max(-w, 0)) for s, w in np.reshape(list(node.waiting), (-1, 2))]
+    queue = np.reshape(list(node.queue)[: node.queued], (-1, 2))
+    waiting = [(score, max(weight, 0), max(-weight, 0)) for score, weight in queue]
     lines = np.vstack([lines for lines, _, _ in parts] + waiting)
     return lines, sum(bins for _, bins, _ in parts), depth + 1
 

@@ -34,7 +34,8 @@ class Node:
         self.is_twig: bool = not self.is_leaf and children[0].is_leaf
         # Rows that a twig has yet to pass to its leaves, as `score, weight`, with the weight
         # of a negative negated. The twig's parent has counted them already.
-        self.waiting = vec[float]()
+        self.queue = vec[float]()
+        self.queued: i64 = 0  # floats in use
 
     def index_of(self, score: float) -> i64:
         """Find the last cell whose score is at most `score`, or -1."""

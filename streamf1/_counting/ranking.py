@@ -1,26 +1,31 @@
 """Which of two thresholds has the higher F-beta, decided on their counts."""
 
+import math
 from fractions import Fraction
 from typing import Final
 
 # Sums of fractional weights that agree this closely differ only by rounding.
-_ROUNDING: Final = 4e-15
-_EXACT_FLOATS: Final = 2.0**53
+_ROUNDING: Final = 1e-14
+# Below this, products of whole counts and sixteenths are exact.
+_EXACT_PRODUCTS: Final = 2.0**48
 
 
-def ties_or_beats(
-    tp: float, fp: float, rival_tp: float, rival_fp: float, positives: float, beta: float
+def is_worth_flagging(
+    extra_tp: float, extra_fp: float, tp: float, fp: float, positives: float, beta: float
 ) -> bool:
-    """Say whether `(tp, fp)` gives an F-beta at least as high as the rival's."""
-    # F-beta rises with tp / (fp + beta^2 * positives).
-    offset = beta * beta * positives
-    ours = tp * (rival_fp + offset)
-    theirs = rival_tp * (fp + offset)
-    if abs(ours - theirs) > _ROUNDING * ours:
-        return ours > theirs
-    if tp % 1.0 + fp % 1.0 + rival_tp % 1.0 + rival_fp % 1.0 + positives % 1.0 != 0.0:
+    """Say whether F-beta stays at least as high when the extra rows are flagged too."""
+    # It does if their own ratio reaches the slope, tp / (fp + beta^2 * positives).
+    gain = extra_tp * (fp + beta * beta * positives)
+    loss = extra_fp * tp
+    if abs(gain - loss) > _ROUNDING * gain:
+        return gain > loss
+    if _is_whole(beta * 4.0) and gain < _EXACT_PRODUCTS and gain == loss:
         return True
-    if (beta * 4.0) % 1.0 == 0.0 and ours * 32.0 < _EXACT_FLOATS:
-        return ours >= theirs
-    exact = Fraction(beta) ** 2 * int(positives)
-    return int(tp) * (int(rival_fp) + exact) >= int(rival_tp) * (int(fp) + exact)
+    if not all(_is_whole(count) for count in (extra_tp, extra_fp, tp, fp, positives)):
+        return True
+    exact_gain = int(extra_tp) * (int(fp) + Fraction(beta) ** 2 * int(positives))
+    return exact_gain >= int(extra_fp) * int(tp)
+
+
+def _is_whole(number: float) -> bool:
+    return math.floor(number) == number

@@ -14,7 +14,7 @@ from streamf1._counting.cells import NEG, POS
 from streamf1._counting.cut import Cut
 from streamf1._counting.lead import Lead, child_bound
 from streamf1._counting.node import Node
-from streamf1._counting.ranking import ties_or_beats
+from streamf1._counting.ranking import is_worth_flagging
 from streamf1._counting.tree import BOUND, BOUND_SLOPE, Tree
 
 # Gains within this share of P are compared on their counts, so rounding prunes no winner.
@@ -38,6 +38,9 @@ class Search:
         self._winner = math.inf
         self._winner_tp = 0.0
         self._winner_fp = 0.0
+        # What lies between the winner and the scan, summed apart so that light rows still count.
+        self._extra_tp = 0.0
+        self._extra_fp = 0.0
         self.reset()
 
     def reset(self) -> None:
@@ -115,6 +118,9 @@ class Search:
                 cells[at + bounds + BOUND] = bound
                 cells[at + bounds + BOUND_SLOPE] = slope
                 reach = positives - slope * negatives + bound
+            else:
+                self._extra_tp += cells[at + POS]
+                self._extra_fp += cells[at + NEG]
             peak = reach if reach > peak else peak
             positives += cells[at + POS]
             negatives += cells[at + NEG]
@@ -130,6 +136,8 @@ class Search:
             at = index * stride
             positives += cells[at + POS]
             negatives += cells[at + NEG]
+            self._extra_tp += cells[at + POS]
+            self._extra_fp += cells[at + NEG]
             gain = positives - slope * negatives
             peak = gain if gain > peak else peak
             if gain >= needed and cells[at + POS] > 0.0:
@@ -140,10 +148,16 @@ class Search:
 
     def _consider(self, score: float, tp: float, fp: float) -> None:
         # Scores come highest first, so taking ties leaves the lowest of them.
-        if self._winner == math.inf or ties_or_beats(
-            tp, fp, self._winner_tp, self._winner_fp, self._positives, self.beta
+        if self._winner == math.inf or is_worth_flagging(
+            self._extra_tp,
+            self._extra_fp,
+            self._winner_tp,
+            self._winner_fp,
+            self._positives,
+            self.beta,
         ):
             self._winner = score
             self._winner_tp = tp
             self._winner_fp = fp
+            self._extra_tp = self._extra_fp = 0.0
             self._raise_slope(tp, fp)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr
 
 from streamf1._counting.cells import NARROW, NEG, POS, add_cell, clear_cell, tally, zeros
@@ -22,7 +22,7 @@ LEAF_CAPACITY: Final = 48
 BRANCH_CAPACITY: Final = 24
 # Once the leaves outgrow the processor's cache, rows wait in twigs and reach them in groups.
 _CACHED_BINS: Final = 20_000
-_MAX_WAITING: Final = 128
+_QUEUE_LENGTH: Final = 2 * 64
 NEVER: Final = 2**62
 
 
@@ -55,7 +55,7 @@ class Tree:
     def enter(self, branch: Node, index: i64) -> Node:
         """Return a child, with no rows left waiting in it."""
         child = branch.children[index]
-        if len(child.waiting) > 0:
+        if child.queued > 0:
             self._deliver(child)
         return child
 
@@ -154,20 +154,21 @@ class Tree:
             self.bins -= 1
 
     def _queue(self, twig: Node, score: float, signed_weight: float) -> None:
-        waiting = twig.waiting
-        if len(waiting) == 0:
-            waiting = vec[float](capacity=2 * _MAX_WAITING)
-        twig.waiting = append(append(waiting, score), signed_weight)
-        if len(twig.waiting) == 2 * _MAX_WAITING:
+        if len(twig.queue) == 0:
+            twig.queue = zeros(_QUEUE_LENGTH)
+        twig.queue[twig.queued] = score
+        twig.queue[twig.queued + 1] = signed_weight
+        twig.queued += 2
+        if twig.queued == _QUEUE_LENGTH:
             self._deliver(twig)
 
     def _deliver(self, twig: Node) -> None:
         # The twig may outgrow its capacity here. The next row to pass splits it.
-        waiting = twig.waiting
-        twig.waiting = vec[float]()
-        for at in range(i64(0), len(waiting), 2):
-            weight = waiting[at + 1]
-            self._change(twig, waiting[at], i64(NEG) - i64(weight > 0.0), abs(weight), 1.0)
+        queue = twig.queue
+        for at in range(i64(0), twig.queued, 2):
+            weight = queue[at + 1]
+            self._change(twig, queue[at], i64(NEG) - i64(weight > 0.0), abs(weight), 1.0)
+        twig.queued = 0
 
     def _capacity(self, node: Node) -> i64:
         return self.leaf_capacity if node.is_leaf else self.branch_capacity
