@@ -7,7 +7,12 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-HOT_MODULES = ["confusion.py", "_counting/[!_]*.py", "_rows/[!_]*.py", "_modes/[!_]*.py"]
+HOT_MODULES = [
+    "confusion.py",
+    "_counting/[!_]*.py",
+    "_rows/[!_]*.py",
+    *(f"_modes/{name}.py" for name in ("clock", "decay", "mode", "plain", "queue", "windows")),
+]
 GCC_FLAGS = [
     "-ffp-contract=off",  # fused multiply-add would round differently from the interpreter
     "-fvisibility=hidden",  # lets the compiler inline our functions into each other

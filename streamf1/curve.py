@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from streamf1._arrays import Floats
 from streamf1._counting.cells import NEG, POS
+from streamf1._types import Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,9 +33,9 @@ class Curve:
             _freeze(column)
 
     @classmethod
-    def _from_table(cls, table: Floats) -> Self:
-        tp, fn = _above_and_below(table[:, POS])
-        fp, tn = _above_and_below(table[:, NEG])
+    def _from_table(cls, table: Floats, unit: float) -> Self:
+        tp, fn = _above_and_below(table[:, POS] / unit)
+        fp, tn = _above_and_below(table[:, NEG] / unit)
         return cls(table[:, 0].copy(), tp, fp, fn, tn)
 
     @cached_property

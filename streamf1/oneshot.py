@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from streamf1._counting.histogram import Histogram
 from streamf1._counting.shortlist import shortlist
 from streamf1._modes.plain import Plain
 from streamf1._rows.batch import check_batch
@@ -30,7 +31,7 @@ def best_f1(
     beta = check_beta(beta)
     labels = Labels(pos_label, None)
     batch = check_batch(labels, y_true, y_score, sample_weight, "sample_weight")
-    mode = Plain(np.inf, labels)
+    mode = Plain(Histogram(np.inf), labels)
     if batch.weights is None:
         mode.histogram.load(shortlist(batch.is_positive, batch.scores, beta))
     else:

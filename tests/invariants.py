@@ -11,9 +11,9 @@ from streamf1._counting.tree import BOUND, BOUND_SLOPE, BOUND_WIDTH
 def shrink_nodes(evaluator, waiting=False):
     """Make nodes split and join all the time, and perhaps rows wait in twigs from the start."""
     tree = evaluator._mode.histogram.tree
-    tree.leaf_capacity = tree.branch_capacity = 4
+    tree.narrow_leaf_capacity = tree.wide_leaf_capacity = tree.branch_capacity = 4
     if waiting:
-        tree.wait_from_bins = 0
+        tree.wait_from_floats = 0
     return evaluator
 
 
@@ -35,7 +35,7 @@ def _check_node(tree, node, low, high):
     assert keys == sorted(set(keys))
     assert all(low <= key < high for key in keys)
     assert len(node.cells) <= (node.size + 16) * node.stride
-    capacity = tree.leaf_capacity if node.is_leaf else tree.branch_capacity
+    capacity = tree._capacity(node)
     assert node is tree.root or node.size * 4 > capacity
     assert node.size <= capacity or node.is_twig
     if node.is_leaf:

@@ -47,18 +47,23 @@ def is_whole(rows):
     return all(weight == int(weight) for _, _, weight in rows)
 
 
-def assert_counts(confusion, rows):
-    """The threshold, applied to the rows, gives the counts that came with it."""
+def assert_counts(confusion, rows, lost=0):
+    """The threshold, applied to the rows, gives the counts that came with it.
+
+    `lost` is the share of each class that may have been dropped.
+    """
     actual = confusion.tp, confusion.fp, confusion.fn, confusion.tn
     expected = counts(rows, confusion.threshold)
-    if is_whole(rows):
+    if is_whole(rows) and not lost:
         assert actual == expected
-    else:
-        assert actual == pytest.approx(tuple(map(float, expected)), rel=1e-9, abs=0)
+        return
+    tp, fp, fn, tn = map(float, expected)
+    for ours, exact, total in zip(actual, (tp, fp, fn, tn), (tp + fn, fp + tn) * 2, strict=True):
+        assert ours == pytest.approx(exact, rel=1e-9, abs=lost * total)
 
 
-def assert_best(confusion, rows, beta=1):
-    assert_counts(confusion, rows)
+def assert_best(confusion, rows, beta=1, lost=0):
+    assert_counts(confusion, rows, lost)
     threshold, value = best(rows, beta)
     if is_whole(rows) or value is None:
         assert confusion.threshold == threshold

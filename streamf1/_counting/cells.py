@@ -4,11 +4,15 @@ A narrow cell is `score, positives, negatives`. It serves while every weight is 
 sums are exact and a class's weight is also its number of rows. A wide cell adds, for each
 class, the rounding error of the sum and the number of rows, so that rows of any weight
 can leave without a trace.
+
+A marked cell is a narrow one for scores that were rounded. Like a wide one, it ends with the
+one score that its rows had before rounding, or else with SEVERAL.
 """
 
+import math
 from typing import Final
 
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 # A class is named by the column that holds its weight, and called a `side`.
@@ -18,17 +22,25 @@ NEG: Final = 2
 ERROR: Final = 2
 ROWS: Final = 4
 
+SEVERAL: Final = math.inf
+
 NARROW: Final = 3
-WIDE: Final = 7
+MARKED: Final = 4
+WIDE: Final = 8
 
 
 def zeros(length: i64) -> vec[float]:
     return vec[float]([0.0] * length)
 
 
+def with_room(cells: vec[float], room: i64) -> vec[float]:
+    """Return a copy that ends in `room` zeros."""
+    return extend(extend(vec[float](capacity=len(cells) + room), cells), zeros(room))
+
+
 def tally(cells: vec[float], at: i64, weight: float, rows: float, width: i64) -> None:
     """Add `rows` rows that weigh `weight` in all to the side at `at`. Negatives take away."""
-    if width == NARROW:
+    if width != WIDE:
         cells[at] += weight
     else:
         _tally_wide(cells, at, weight, 0.0, rows)
@@ -36,7 +48,7 @@ def tally(cells: vec[float], at: i64, weight: float, rows: float, width: i64) ->
 
 def add_cell(cells: vec[float], at: i64, source: vec[float], start: i64, width: i64) -> None:
     """Add both sides of the cell at `source[start]` to the cell at `cells[at]`."""
-    if width == NARROW:
+    if width != WIDE:
         cells[at + POS] += source[start + POS]
         cells[at + NEG] += source[start + NEG]
         return

@@ -5,15 +5,20 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._arrays import Bools, Floats
 from streamf1._counting import table as tables
-from streamf1._counting.cells import ERROR, NARROW, NEG, POS, ROWS
+from streamf1._counting.best import Best
+from streamf1._counting.cells import ERROR, NARROW, NEG, POS, ROWS, WIDE, zeros
 from streamf1._counting.cut import Cut
-from streamf1._counting.search import Search
 from streamf1._counting.tree import Tree
+from streamf1._types import Bools, Floats, State
 
 # Every beta that is followed costs each update a little.
-MAX_SEARCHES: Final = 8
+_MAX_BETAS: Final = 8
+# Fading drops at most this share of a class's weight at a time, and any weight below VANISHED.
+NEGLIGIBLE: Final = 1e-10
+VANISHED: Final = 1e-140
+# Sums keep about 32 digits. When one has shrunk by 15 of them, its old errors come into view.
+_MAX_SHRINKAGE: Final = 1e15
 _WEIGHT_TOLERANCE: Final = 1e-12
 # Rebuilding the tree pays for a batch that is large, both in itself and beside the tree.
 _MIN_BULK_ROWS: Final = 400
@@ -27,24 +32,33 @@ class Histogram:
     def __init__(self, threshold: float) -> None:
         self.tree = Tree()
         self.deployed = Cut(threshold)
-        self.searches: list[Search] = []
+        self._bests: list[Best] = []
+        self.needs_recount = False
+        self._peaks = zeros(NARROW)  # by side: its highest total since the last load
 
     def add(self, score: float, side: i64, weight: float) -> None:
-        if weight != 1.0 and self.tree.width == NARROW:
-            self.load(tables.widen(self.table()))
-        self._change(score, side, weight, 1.0)
+        self._add(score, side, weight, score)
+
+    def _add(self, score: float, side: i64, weight: float, unrounded: float) -> None:
+        if weight != 1.0:
+            self._widen()
+        self._change(score, side, weight, 1.0, unrounded)
 
     def remove(self, score: float, side: i64, weight: float) -> None:
         """Take away a row that is known to be held."""
-        self._change(score, side, -weight, -1.0)
-
-    def holds(self, score: float, side: i64) -> bool:
-        return self.tree.read(score, side) != 0.0
+        self._change(score, side, -weight, -1.0, score)
+        if self.tree.width == WIDE:
+            left = self.deployed.total(side)
+            peak = self._peaks[side] = max(self._peaks[side], left + weight)
+            if self.deployed.rows(side) == 0.0:
+                self._peaks[side] = 0.0
+            elif left * _MAX_SHRINKAGE < peak:
+                self.needs_recount = True
 
     def weight_to_remove(self, score: float, side: i64, weight: float) -> float:
         """Match `weight` to the rows of this score and class; 0 if none of them can have it."""
         held = self.tree.read(score, side)
-        if self.tree.width == NARROW:
+        if self.tree.width != WIDE:
             return 1.0 if weight == 1.0 and held > 0.0 else 0.0
         if self.tree.read(score, side + ROWS) == 1.0:
             return held if abs(held - weight) <= _WEIGHT_TOLERANCE * held else 0.0
@@ -73,8 +87,31 @@ class Histogram:
         """Replace the contents."""
         self.tree.load(vec[float](table.ravel()), table.shape[1])
         self.tree.measure(self.deployed)
-        for search in self.searches:
-            search.reset()
+        for best in self._bests:
+            best.reset()
+        self.needs_recount = False
+        self._peaks = zeros(NARROW)
+
+    def fade(self, factor: float) -> None:
+        """Multiply every weight by `factor`, and drop the bins that no longer matter."""
+        self._widen()
+        cells = self.tree.cells()
+        share = NEGLIGIBLE * factor / float(self.tree.bins + 1)
+        positives, negatives = self.deployed.total(POS), self.deployed.total(NEG)
+        # Precision sets negatives against positives, so rare positives make more of them matter.
+        yardstick = min(negatives, max(positives, negatives * NEGLIGIBLE))
+        least_pos = max(share * positives, VANISHED)
+        least_neg = max(share * yardstick, VANISHED)
+        self.load(tables.fade(cells, factor, least_pos, least_neg))
+
+    def error_bound(self) -> float:
+        return 0.0
+
+    def export(self) -> State:
+        return {"bins": self.table()}
+
+    def absorb(self, state: State) -> None:
+        self.add_table(state["bins"])
 
     def at(self, threshold: float) -> Cut:
         if threshold == self.deployed.threshold:
@@ -84,26 +121,32 @@ class Histogram:
         return cut
 
     def best(self, beta: float) -> Cut:
-        for search in self.searches:
-            if search.beta == beta:
-                return search.best()
-        return self._start_search(beta).best()
+        for best in self._bests:
+            if best.search.beta == beta:
+                return best.cut()
+        return self._follow(beta).cut()
 
-    def _start_search(self, beta: float) -> Search:
-        if len(self.searches) < MAX_SEARCHES:
-            self.searches.append(Search(self.tree, beta, self.deployed.threshold))
-            return self.searches[-1]
+    def _follow(self, beta: float) -> Best:
+        if len(self._bests) < _MAX_BETAS:
+            self._bests.append(Best(self.tree, beta, self.deployed.threshold))
+            return self._bests[-1]
         # Bounds hold for any beta, and those of the nearest one are the tightest.
-        nearest = self.searches[0]
-        for search in self.searches:
-            if abs(search.beta - beta) < abs(nearest.beta - beta):
-                nearest = search
-        nearest.beta = beta
+        nearest = self._bests[0]
+        for best in self._bests:
+            if abs(best.search.beta - beta) < abs(nearest.search.beta - beta):
+                nearest = best
+        nearest.search.beta = beta
         nearest.reset()
         return nearest
 
-    def _change(self, score: float, side: i64, weight: float, rows: float) -> None:
-        self.tree.change(score, side, weight, rows)
+    def _widen(self) -> None:
+        if self.tree.width != WIDE:
+            self.load(tables.widen(self.table(), WIDE))
+
+    def _change(
+        self, score: float, side: i64, weight: float, rows: float, unrounded: float
+    ) -> None:
+        self.tree.change(score, side, weight, rows, unrounded)
         self.deployed.change(score, side, weight, rows, self.tree.width)
-        for search in self.searches:
-            search.change(score, side, weight, rows)
+        for best in self._bests:
+            best.change(score, side, weight, rows)

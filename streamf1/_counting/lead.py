@@ -3,30 +3,19 @@
 import math
 from typing import Final, final
 
-from librt.vecs import extend, vec
+from librt.vecs import extend
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._counting.cells import NEG, POS, zeros
-from streamf1._counting.node import Node
-from streamf1._counting.tree import BOUND, BOUND_SLOPE, Tree
+from streamf1._counting.cells import POS, zeros
 
-# One record for each node on the path from the root to the best score:
-_LOW: Final = 0  # the range of scores that the node covers
-_HIGH: Final = 1
-_MARGIN: Final = 2  # how far the best gain is ahead of the node's other children
-_NEGATIVES: Final = 3  # the node's negatives: what a unit change of slope can cost
-_RECORD: Final = 4
-
-_MAX_SLOPE_RISE: Final = 1.125
-_SLOPE_ROUNDING: Final = 1e-12
-
-
-def child_bound(cells: vec[float], at: i64, bounds: i64, slope: float) -> float:
-    """Bound `tp - slope * fp` over the thresholds within the child whose cell is at `at`."""
-    slope_drop = cells[at + bounds + BOUND_SLOPE] - slope
-    bound = cells[at + bounds + BOUND] + (slope_drop if slope_drop > 0.0 else 0.0) * cells[at + NEG]
-    positives = cells[at + POS]
-    return bound if bound < positives else positives
+# The nodes on the path to the best score form nested rings around it, the widest first. Each
+# has one record for its rivals below the best, and one for those above:
+BELOW: Final = 0
+ABOVE: Final = 3
+_EDGE: Final = 0  # where the ring ends
+_MARGIN: Final = 1  # how far the best gain is ahead of the rivals that only this ring holds
+_NEGATIVES: Final = 2  # the negatives out to the edge: what a unit change of slope can cost
+_RING: Final = 6
 
 
 @final
@@ -35,11 +24,12 @@ class Lead:
     """How much can happen before another threshold could catch up with the best one.
 
     A row changes the standing of two thresholds only if its score lies between them. So it
-    spends the margin of the nodes that cover its score, and leaves the deeper ones alone.
+    spends the margins of the rings that cover its score, and leaves the inner ones alone.
     """
 
     def __init__(self) -> None:
         self._path = zeros(0)
+        self._leaf: i64 = 0  # where the leaf's record is; it has edges only
         self._slope = 0.0
         # Within its own leaf, the best threshold wins at slopes between these two.
         self._min_slope = math.inf
@@ -51,82 +41,39 @@ class Lead:
     def holds_at(self, slope: float) -> bool:
         if not self._min_slope < slope < self._max_slope:
             return False
-        drift = abs(slope - self._slope)
+        rise = slope - self._slope
         path = self._path
-        for at in range(i64(0), len(path), _RECORD):
-            if path[at + _MARGIN] <= drift * path[at + _NEGATIVES]:
+        for at in range(i64(0), self._leaf, _RING):
+            below = path[at + BELOW + _MARGIN] + min(rise, 0.0) * path[at + BELOW + _NEGATIVES]
+            above = path[at + ABOVE + _MARGIN] - max(rise, 0.0) * path[at + ABOVE + _NEGATIVES]
+            if min(below, above) <= 0.0:
                 return False
         return True
 
-    def spend(self, score: float, side: i64, weight: float) -> None:
+    def spend(self, score: float, side: i64, weight: float, is_above: bool) -> None:
         """Account for a row that counts against the best threshold."""
         cost = weight if side == POS else weight * self._max_slope
         path = self._path
-        for at in range(i64(0), len(path), _RECORD):
-            if not path[at + _LOW] <= score < path[at + _HIGH]:
+        at: i64 = ABOVE if is_above else BELOW
+        while at < len(path) and (score < path[at + _EDGE]) == is_above:
+            if at >= self._leaf:
+                self.void()
                 return
             path[at + _MARGIN] -= cost
-        self.void()  # the row is in the best threshold's own leaf
+            at += _RING
 
-    def measure(self, tree: Tree, bounds: i64, best: float, slope: float, needed: float) -> None:
-        """Take the margins just after a search. Rivals need a gain of `needed` to compete."""
+    def set_range(self, ring: i64, low: float, high: float) -> None:
+        if ring * _RING == len(self._path):
+            self._path = extend(self._path, zeros(_RING))
+        self._path[ring * _RING + BELOW + _EDGE] = low
+        self._path[ring * _RING + ABOVE + _EDGE] = high
+
+    def set_margin(self, ring: i64, direction: i64, margin: float, negatives: float) -> None:
+        self._path[ring * _RING + direction + _MARGIN] = margin
+        self._path[ring * _RING + direction + _NEGATIVES] = negatives
+
+    def set_leaf(self, ring: i64, min_slope: float, slope: float, max_slope: float) -> None:
+        self._leaf = ring * _RING
+        self._min_slope = min_slope
         self._slope = slope
-        path = self._path
-        level: i64 = 0
-        low = -math.inf
-        high = math.inf
-        node = tree.root
-        while True:
-            if level == len(path):
-                path = self._path = extend(path, zeros(_RECORD))
-            path[level + _LOW] = low
-            path[level + _HIGH] = high
-            if node.is_leaf:
-                break
-            cells = node.cells
-            stride = node.stride
-            chosen = node.index_of(best)
-            rival = -math.inf
-            gain = gain_above_chosen = negatives = 0.0
-            for index in range(node.size - 1, i64(-1), -1):
-                at = index * stride
-                if index == chosen:
-                    gain_above_chosen = gain
-                else:
-                    reach = gain + child_bound(cells, at, bounds, slope)
-                    rival = reach if reach > rival else rival
-                gain += cells[at + POS] - slope * cells[at + NEG]
-                negatives += cells[at + NEG]
-            path[level + _MARGIN] = needed - rival
-            path[level + _NEGATIVES] = negatives
-            needed -= gain_above_chosen
-            if chosen > 0:
-                low = cells[chosen * stride]
-            if chosen + 1 < node.size:
-                high = cells[(chosen + 1) * stride]
-            node = tree.enter(node, chosen)
-            level += _RECORD
-        path[level + _MARGIN] = math.inf
-        if len(path) > level + _RECORD:
-            self._path = path[: level + _RECORD]
-        self._measure_leaf(node, node.index_of(best))
-
-    def _measure_leaf(self, leaf: Node, best: i64) -> None:
-        # Summing outwards from the best keeps light neighbours distinct from it.
-        cells = leaf.cells
-        stride = leaf.stride
-        lowest = tp = fp = 0.0
-        for index in range(best - 1, i64(-1), -1):
-            tp += cells[index * stride + POS]
-            fp += cells[index * stride + NEG]
-            if tp > lowest * fp:
-                lowest = tp / fp if fp > 0.0 else math.inf
-        highest = self._slope * _MAX_SLOPE_RISE
-        tp = fp = 0.0
-        for index in range(best, leaf.size):
-            tp += cells[index * stride + POS]
-            fp += cells[index * stride + NEG]
-            if tp < highest * fp:
-                highest = tp / fp
-        self._min_slope = lowest * (1.0 + _SLOPE_ROUNDING)
-        self._max_slope = highest * (1.0 - _SLOPE_ROUNDING)
+        self._max_slope = max_slope

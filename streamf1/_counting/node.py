@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._counting.cells import zeros
+from streamf1._counting.cells import with_room, zeros
 
 # Arrays grow by this many cells. Doubling would waste a third of the memory.
 _SPARE: Final = 8
@@ -107,9 +107,9 @@ class Node:
         self.stride = stride
 
     def _reserve(self, capacity: i64) -> None:
-        cells = zeros(capacity * self.stride)
-        _copy(cells, 0, self.cells, 0, self.size * self.stride)
-        self.cells = cells
+        used = self.size * self.stride
+        held = self.cells if used == len(self.cells) else self.cells[:used]
+        self.cells = with_room(held, capacity * self.stride - used)
 
 
 def _copy(target: vec[float], at: i64, source: vec[float], start: i64, length: i64) -> None:

@@ -4,30 +4,31 @@ import math
 
 import numpy as np
 
-from streamf1._arrays import Bools, Floats
+from streamf1._types import Bools, Floats
 
 
 def shortlist(is_positive: Bools, scores: Floats, beta: float) -> Floats:
     """Return a narrow table that has a cell for every threshold that might be the best.
 
     Each cell holds the rows from its score up to the next cell's, so its counts are true.
+    `scores` is sorted in place.
     """
     positives = scores.compress(is_positive)
-    negatives = scores.compress(~is_positive)
     positives.sort()
-    negatives.sort()
+    scores.sort()
 
     # The best threshold is a positive's score. Cut those into blocks, and keep the blocks
     # that could win if all their positives came before all their negatives.
     block = math.isqrt(len(positives)) // 8 + 1
     starts = positives[::block]
     tp = len(positives) - positives.searchsorted(starts)
-    fp = len(negatives) - negatives.searchsorted(starts)
+    fp = len(scores) - scores.searchsorted(starts) - tp
     offset = beta * beta * len(positives)
     reached = (tp / (fp + offset)).max(initial=0.0)
     could_win = tp / (np.append(fp[1:], 0) + offset) >= reached * (1 - 1e-12)
 
     kept = positives[could_win.repeat(block)[: len(positives)]]
     edges = np.concatenate(([-np.inf], np.unique(kept), [np.inf]))
-    counts = [np.diff(ordered.searchsorted(edges)) for ordered in (positives, negatives)]
-    return np.column_stack((edges[:-1], *counts))
+    rows = np.diff(scores.searchsorted(edges))
+    positive_rows = np.diff(positives.searchsorted(edges))
+    return np.column_stack((edges[:-1], positive_rows, rows - positive_rows))

@@ -4,8 +4,17 @@ import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from streamf1._arrays import Bools, Floats
-from streamf1._counting.cells import NARROW, NEG, POS, ROWS, WIDE, add_cell
+from streamf1._counting.cells import (
+    ERROR,
+    NARROW,
+    NEG,
+    POS,
+    ROWS,
+    SEVERAL,
+    WIDE,
+    add_cell,
+)
+from streamf1._types import Bools, Floats
 
 
 def as_table(cells: vec[float], width: int) -> Floats:
@@ -20,7 +29,7 @@ def from_rows(is_positive: Bools, scores: Floats, weights: Floats | None) -> Flo
     order = np.argsort(scores)
     is_positive, weights = is_positive[order], weights[order]
     table = np.zeros((len(scores), WIDE))
-    table[:, 0] = scores[order]
+    table[:, 0] = table[:, -1] = scores[order]
     for side, is_side in ((POS, is_positive), (NEG, ~is_positive)):
         table[:, side] = weights * is_side
         table[:, side + ROWS] = is_side
@@ -29,21 +38,23 @@ def from_rows(is_positive: Bools, scores: Floats, weights: Floats | None) -> Flo
 
 def combine(first: Floats, second: Floats) -> Floats:
     """Add two tables."""
-    if first.shape[1] != second.shape[1]:
-        first, second = widen(first), widen(second)
-    if not len(first):
-        return second
+    first, second = widen(first, second.shape[1]), widen(second, first.shape[1])
+    if not len(first) or not len(second):
+        return first if len(first) else second
     table = np.concatenate((first, second))
     # A stable sort finds the two sorted runs and only merges them.
     return collapse(table.take(np.argsort(table[:, 0], kind="stable"), axis=0))
 
 
-def widen(table: Floats) -> Floats:
-    if table.shape[1] == WIDE:
+def widen(table: Floats, width: int) -> Floats:
+    """Give the cells at least this width."""
+    if table.shape[1] >= width:
         return table
-    wide = np.zeros((len(table), WIDE))
-    wide[:, :NARROW] = table
-    wide[:, POS + ROWS : NEG + ROWS + 1] = table[:, POS : NEG + 1]
+    wide = np.zeros((len(table), width))
+    wide[:, :NARROW] = table[:, :NARROW]
+    if width == WIDE:
+        wide[:, POS + ROWS : NEG + ROWS + 1] = table[:, POS : NEG + 1]
+    wide[:, -1] = table[:, 0 if table.shape[1] == NARROW else -1]
     return wide
 
 
@@ -58,11 +69,29 @@ def collapse(table: Floats) -> Floats:
         at = index * width
         if cells[at] == cells[last]:
             add_cell(cells, last, cells, at, width)
+            if width != NARROW and cells[last + width - 1] != cells[at + width - 1]:
+                cells[last + width - 1] = SEVERAL
         else:
             last += width
             for column in range(width):
                 cells[last + column] = cells[at + column]
     return as_table(cells, width)[: last // width + 1]
+
+
+def fade(cells: vec[float], factor: float, least_pos: float, least_neg: float) -> Floats:
+    """Scale the weights of wide cells in place, and drop those left below the least given."""
+    kept: i64 = 0
+    for at in range(i64(0), len(cells), WIDE):
+        cells[kept] = cells[at]
+        cells[kept + WIDE - 1] = cells[at + WIDE - 1]
+        for side in range(i64(POS), i64(NEG + 1)):
+            weight = cells[at + side] * factor
+            stays = float(i64(weight > (least_pos if side == POS else least_neg)))
+            cells[kept + side] = weight * stays
+            cells[kept + side + ERROR] = cells[at + side + ERROR] * factor * stays
+            cells[kept + side + ROWS] = cells[at + side + ROWS] * stays
+        kept += WIDE * i64(cells[kept + POS] + cells[kept + NEG] > 0.0)
+    return as_table(cells, WIDE)[: kept // WIDE]
 
 
 def _count_rows(is_positive: Bools, scores: Floats) -> Floats:

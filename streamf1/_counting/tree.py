@@ -8,7 +8,17 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._counting.cells import NARROW, NEG, POS, add_cell, clear_cell, tally, zeros
+from streamf1._counting.cells import (
+    NARROW,
+    NEG,
+    POS,
+    SEVERAL,
+    WIDE,
+    add_cell,
+    clear_cell,
+    tally,
+    zeros,
+)
 from streamf1._counting.cut import FLAGGED, PASSED, Cut
 from streamf1._counting.node import NO_CHILDREN, Node
 
@@ -18,33 +28,30 @@ BOUND: Final = 0
 BOUND_SLOPE: Final = 1
 BOUND_WIDTH: Final = 2
 
-LEAF_CAPACITY: Final = 48
-BRANCH_CAPACITY: Final = 24
 # Once the leaves outgrow the processor's cache, rows wait in twigs and reach them in groups.
-_CACHED_BINS: Final = 20_000
-_QUEUE_LENGTH: Final = 2 * 64
+_CACHED_FLOATS: Final = 40_000
+_QUEUE_PER_COLUMN: Final = 3  # rows, for each leaf and each column of its cells
 NEVER: Final = 2**62
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Tree:
-    def __init__(
-        self, leaf_capacity: i64 = LEAF_CAPACITY, branch_capacity: i64 = BRANCH_CAPACITY
-    ) -> None:
-        self.leaf_capacity = leaf_capacity
-        self.branch_capacity = branch_capacity
+    def __init__(self) -> None:
+        self.narrow_leaf_capacity: i64 = 48
+        self.wide_leaf_capacity: i64 = 24
+        self.branch_capacity: i64 = 24
         self.width: i64 = NARROW
         self.searches: i64 = 0
         self.bins: i64 = 0  # without the rows that are waiting
-        self.wait_from_bins: i64 = _CACHED_BINS
+        self.wait_from_floats: i64 = _CACHED_FLOATS
         self.root = Node(zeros(0), NARROW, NO_CHILDREN)
 
-    def change(self, score: float, side: i64, weight: float, rows: float) -> None:
-        """Add rows of one score and class, or with negative amounts take held ones away."""
+    def change(self, score: float, side: i64, weight: float, rows: float, unrounded: float) -> None:
+        """Add a row, or with negative amounts take a held one away."""
         if rows < 0.0:
-            self.wait_from_bins = NEVER  # removals would keep ending the wait
-        self._change(self.root, score, side, weight, rows)
+            self.wait_from_floats = NEVER  # removals would keep ending the wait
+        self._change(self.root, score, side, weight, rows, unrounded)
         root = self.root
         if root.size > self._capacity(root):
             self.root = self._branch([root, root.split()])
@@ -101,7 +108,7 @@ class Tree:
         """Replace the contents with sorted cells of distinct scores."""
         self.width = width
         self.bins = len(cells) // width
-        edges = _even_edges(self.bins, self.leaf_capacity)
+        edges = _even_edges(self.bins, self._leaf_capacity())
         level = [
             Node(cells[edges[i] * width : edges[i + 1] * width], width, NO_CHILDREN)
             for i in range(len(edges) - 1)
@@ -112,9 +119,11 @@ class Tree:
             level[0].cells[0] = -math.inf
         self.root = level[0]
 
-    def _change(self, node: Node, score: float, side: i64, weight: float, rows: float) -> None:
+    def _change(
+        self, node: Node, score: float, side: i64, weight: float, rows: float, unrounded: float
+    ) -> None:
         if node.is_leaf:
-            self._change_leaf(node, score, side, weight, rows)
+            self._change_leaf(node, score, side, weight, rows, unrounded)
             return
         index = node.index_of(score)
         cells = node.cells
@@ -130,48 +139,58 @@ class Tree:
             bounds += BOUND_WIDTH
 
         child = node.children[index]
-        if child.is_twig and self.bins >= self.wait_from_bins:
+        if child.is_twig and self.bins * self.width >= self.wait_from_floats:
             self._queue(child, score, weight if side == POS else -weight)
         else:
-            self._change(self.enter(node, index), score, side, weight, rows)
+            self._change(self.enter(node, index), score, side, weight, rows, unrounded)
         capacity = self._capacity(child)
         if child.size > capacity:
             self._split_child(node, index)
         elif child.size * 4 <= capacity:
             self._join_children(node, index - i64(index > 0))
 
-    def _change_leaf(self, leaf: Node, score: float, side: i64, weight: float, rows: float) -> None:
+    def _change_leaf(
+        self, leaf: Node, score: float, side: i64, weight: float, rows: float, unrounded: float
+    ) -> None:
         index = leaf.index_of(score)
-        if index < 0 or leaf.cells[index * leaf.stride] != score:
+        is_new = index < 0 or leaf.cells[index * leaf.stride] != score
+        if is_new:
             index += 1
             leaf.insert(index, score)
             self.bins += 1
         cells = leaf.cells
         at = index * leaf.stride
         tally(cells, at + side, weight, rows, self.width)
+        if self.width != NARROW and cells[at + self.width - 1] != unrounded:
+            cells[at + self.width - 1] = unrounded if is_new else SEVERAL
         if rows < 0.0 and cells[at + POS] == 0.0 and cells[at + NEG] == 0.0:
             leaf.delete(index)
             self.bins -= 1
 
     def _queue(self, twig: Node, score: float, signed_weight: float) -> None:
-        if len(twig.queue) == 0:
-            twig.queue = zeros(_QUEUE_LENGTH)
+        if twig.queued == 0:
+            length = twig.size * self.width * _QUEUE_PER_COLUMN * 2
+            if len(twig.queue) < length:
+                twig.queue = zeros(length)
         twig.queue[twig.queued] = score
         twig.queue[twig.queued + 1] = signed_weight
         twig.queued += 2
-        if twig.queued == _QUEUE_LENGTH:
+        if twig.queued == len(twig.queue):
             self._deliver(twig)
 
     def _deliver(self, twig: Node) -> None:
         # The twig may outgrow its capacity here. The next row to pass splits it.
         queue = twig.queue
         for at in range(i64(0), twig.queued, 2):
-            weight = queue[at + 1]
-            self._change(twig, queue[at], i64(NEG) - i64(weight > 0.0), abs(weight), 1.0)
+            score, weight = queue[at], queue[at + 1]
+            self._change(twig, score, i64(NEG) - i64(weight > 0.0), abs(weight), 1.0, score)
         twig.queued = 0
 
     def _capacity(self, node: Node) -> i64:
-        return self.leaf_capacity if node.is_leaf else self.branch_capacity
+        return self._leaf_capacity() if node.is_leaf else self.branch_capacity
+
+    def _leaf_capacity(self) -> i64:
+        return self.wide_leaf_capacity if self.width == WIDE else self.narrow_leaf_capacity
 
     def _split_child(self, branch: Node, index: i64) -> None:
         upper = self.enter(branch, index).split()

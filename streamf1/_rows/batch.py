@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import final
 
 import numpy as np
 
-from streamf1._arrays import Bools, Floats
 from streamf1._rows.columns import as_column, label_column, score_column, weight_column
 from streamf1._rows.labels import Labels
+from streamf1._types import Bools, Floats
 
 
-class Batch(NamedTuple):
-    is_positive: Bools
-    scores: Floats
-    weights: Floats | None  # None when they are all 1
+@final
+class Batch:
+    def __init__(
+        self,
+        is_positive: Bools,
+        scores: Floats,
+        weights: Floats | None,
+        times: Floats | None = None,
+    ) -> None:
+        self.is_positive = is_positive
+        self.scores = scores
+        self.weights = weights  # None when they are all 1
+        self.times = times  # in microseconds
 
     def select(self, rows: Bools | slice) -> Batch:
         weights = None if self.weights is None else self.weights[rows]
-        return Batch(self.is_positive[rows], self.scores[rows], weights)
+        times = None if self.times is None else self.times[rows]
+        return Batch(self.is_positive[rows], self.scores[rows], weights, times)
+
+    def with_weight(self) -> Batch:
+        """Leave out the rows of weight 0."""
+        return self if self.weights is None or self.weights.all() else self.select(self.weights > 0)
 
 
 def concatenate(batches: list[Batch]) -> Batch:

@@ -6,10 +6,10 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from streamf1._arrays import Bools, Floats
 from streamf1._counting.cells import POS
 from streamf1._rows.labels import Labels
 from streamf1._rows.values import MAX_INTEGER, MAX_WEIGHT, MIN_WEIGHT, check_score, check_weight
+from streamf1._types import Bools, Floats
 
 _NUMERIC_KINDS: Final = "biuf"
 
@@ -40,9 +40,9 @@ def score_column(column: NDArray[Any], name: str) -> Floats:
     if column.dtype.kind not in _NUMERIC_KINDS:
         return np.array(check_each(column, name, check_score), dtype=np.float64)
     scores: Floats = np.add(column, 0.0, dtype=np.float64)  # a copy, without -0.0
-    limit = MAX_INTEGER if column.dtype.kind in "iu" else np.inf
-    if len(scores) and not -limit < scores.min() <= scores.max() < limit:
-        check_each(column, name, check_score, ~(np.abs(scores) < limit))
+    is_usual = np.abs(scores) < MAX_INTEGER if column.dtype.kind in "iu" else np.isfinite(scores)
+    if np.count_nonzero(is_usual) < len(scores):
+        check_each(column, name, check_score, ~is_usual)
     return scores
 
 
@@ -69,16 +69,18 @@ def label_column(column: NDArray[Any], name: str, labels: Labels) -> Bools:
     if column.dtype.kind not in _NUMERIC_KINDS + "U":
         sides = check_each(column, name, labels.side)
         return np.array([side == POS for side in sides], dtype=bool)
-    # A clean column has two values, so two looks settle it, and a third is refused.
-    is_positive = np.zeros(len(column), dtype=bool)
-    is_open = np.ones(len(column), dtype=bool)
-    while is_open.any():
-        first = int(is_open.argmax())
-        side = _check_at(column.item(first), first, name, labels.side)
-        is_same = column == column[first]
-        is_open &= ~is_same
-        if side == POS:
+    if not len(column):
+        return np.zeros(0, dtype=bool)
+    # A clean column has two values, so two looks settle it, and a third look refuses it.
+    is_first: Bools = column == column[0]
+    first_is_positive = _check_at(column.item(0), 0, name, labels.side) == POS
+    is_seen = is_first
+    is_positive = is_first if first_is_positive else np.zeros(len(column), dtype=bool)
+    while not is_seen[row := int(is_seen.argmin())]:
+        is_same = column == column[row]
+        if _check_at(column.item(row), row, name, labels.side) == POS:
             is_positive = is_same
+        is_seen = is_seen | is_same
     return is_positive
 
 

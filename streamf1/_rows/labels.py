@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Hashable
 from typing import Any, Final, final
 
 import numpy as np
@@ -22,7 +21,7 @@ class NeedsPosLabelError(ValueError):
 @mypyc_attr(acyclic=True)
 class Labels:
     def __init__(self, pos_label: object, neg_label: object) -> None:
-        self._is_named = pos_label is not None
+        self.is_named = pos_label is not None
         self.positive: object = 1 if pos_label is None else _plain(pos_label)
         self.negative: object = None if neg_label is None else _plain(neg_label)
         if self.negative == self.positive:
@@ -31,10 +30,23 @@ class Labels:
         self._last_positive: object = _NOTHING
         self._last_negative: object = _NOTHING
 
-    def copy(self) -> Labels:
-        return Labels(self.positive if self._is_named else None, self.negative)
+    def on_trial(self) -> Labels:
+        """Return labels that can be tried on rows which may yet be refused."""
+        if self.negative is not None:
+            return self  # there is nothing left to learn
+        return Labels(self.positive if self.is_named else None, None)
 
-    def side(self, label: object) -> i64:
+    def merged(self, other: Labels) -> Labels:
+        negatives = {self.negative, other.negative} - {None}
+        if self.positive != other.positive or len(negatives) > 1:
+            raise ValueError(
+                f"cannot merge: the positive and negative labels differ, {self.positive!r} and "
+                f"{self.negative!r} against {other.positive!r} and {other.negative!r}"
+            )
+        is_named = self.is_named or other.is_named
+        return Labels(self.positive if is_named else None, next(iter(negatives), None))
+
+    def side(self, label: Any) -> i64:
         """Return POS or NEG. The first label that is not positive becomes the negative one."""
         if label is self._last_negative:
             return NEG
@@ -46,11 +58,12 @@ class Labels:
             if label == self.positive:
                 return POS
         plain = _plain(label)
+        lasting = label if label.__hash__ is not None else _NOTHING  # an array can be refilled
         if plain == self.positive:
-            self._last_positive = label if isinstance(label, Hashable) else _NOTHING
+            self._last_positive = lasting
             return POS
         if self.negative is None:
-            if not self._is_named and plain not in (0, -1):
+            if not self.is_named and plain not in (0, -1):
                 raise NeedsPosLabelError(
                     f"the label {plain!r} is not a bool, 0, 1 or -1: "
                     "name the positive label with pos_label"
@@ -61,7 +74,7 @@ class Labels:
                 f"a third label, {plain!r}: the positive label is {self.positive!r} "
                 f"and the negative one is {self.negative!r}"
             )
-        self._last_negative = label if isinstance(label, Hashable) else _NOTHING
+        self._last_negative = lasting
         return NEG
 
 
@@ -69,7 +82,7 @@ def _plain(label: Any) -> object:
     """Return the label as a plain Python value, and refuse a missing one."""
     if getattr(label, "shape", None) == ():
         label = label.item()
-    if not isinstance(label, Hashable):
+    if label.__hash__ is None:
         raise TypeError(f"a label must be a single value, not {label!r}")
     # NaN is unequal to itself, and pandas' NA compares as NA.
     if label is None or operator.eq(label, label) is not True:

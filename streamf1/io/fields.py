@@ -7,8 +7,9 @@ import nanoarrow
 import numpy as np
 from numpy.typing import NDArray
 
-from streamf1._arrays import Floats
-from streamf1.io.source import InputError, Table
+from streamf1._types import Floats
+from streamf1.io.local import InputError
+from streamf1.io.table import Table
 
 _DOT, _COMMA, _COMMA_OR_THOUSANDS = 1, 2, 4
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from streamf1._arrays import Bools, Floats
 from streamf1._counting.cells import POS
 from streamf1._rows.batch import Batch
 from streamf1._rows.columns import is_bad_weight
 from streamf1._rows.values import check_score, check_weight
+from streamf1._types import Bools, Floats
 from streamf1.io.fields import Categories, Numbers
 from streamf1.io.labels import TextLabels
-from streamf1.io.source import InputError, Table
+from streamf1.io.local import InputError
+from streamf1.io.table import Table
 
 
 class RowReader:

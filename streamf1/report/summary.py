@@ -1,15 +1,10 @@
 """What a report finds."""
 
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from streamf1._rows.batch import Batch, concatenate
 from streamf1.confusion import Confusion, json_number
 from streamf1.evaluator import StreamF1
-
-# The evaluator sorts a large batch several times faster than it inserts small ones.
-_ROWS_AT_ONCE = 2**24
 
 
 @dataclass(frozen=True)
@@ -19,6 +14,7 @@ class Summary:
     best: Confusion
     deployed: Confusion
     is_assumed: bool  # the user named no deployed threshold
+    error_bound: float
 
     def to_dict(self) -> dict[str, object]:
         return {
@@ -28,6 +24,7 @@ class Summary:
             "best": self.best.to_dict(),
             "deployed": self.deployed.to_dict(),
             "deployed_assumed": self.is_assumed,
+            "error_bound": self.error_bound,
         }
 
     @property
@@ -40,19 +37,7 @@ class Summary:
         return self.positives / total if total else math.nan
 
 
-def summarise(source: str, batches: Iterable[Batch], threshold: float | None) -> Summary:
-    evaluator = StreamF1() if threshold is None else StreamF1(threshold=threshold)
-    for batch in _gather(batches):
-        evaluator.update_many(*batch)
-    return Summary(source, evaluator.n, evaluator.best(), evaluator.at(), threshold is None)
-
-
-def _gather(batches: Iterable[Batch]) -> Iterator[Batch]:
-    waiting: list[Batch] = []
-    for batch in batches:
-        waiting.append(batch)
-        if sum(len(held.scores) for held in waiting) >= _ROWS_AT_ONCE:
-            yield concatenate(waiting)
-            waiting.clear()
-    if waiting:
-        yield concatenate(waiting)
+def summarise(source: str, evaluator: StreamF1, threshold: float | None) -> Summary:
+    is_assumed = threshold is None and evaluator._settings.is_threshold_assumed
+    best, deployed = evaluator.best(), evaluator.at(threshold)
+    return Summary(source, evaluator.n, best, deployed, is_assumed, evaluator.error_bound)

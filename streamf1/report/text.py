@@ -17,7 +17,13 @@ def render(summary: Summary) -> str:
         _outcome("best, in hindsight", summary.best, ""),
         _outcome("deployed", summary.deployed, note),
     ]
-    return "\n".join([heading, "", *_side_by_side(columns, str.ljust, gap=4)])
+    lines = [heading, "", *_side_by_side(columns, str.ljust, gap=4)]
+    if summary.error_bound:
+        lines += [
+            "",
+            f"Scores were rounded: the best F1 may be up to {summary.error_bound:.2g} higher.",
+        ]
+    return "\n".join(lines)
 
 
 def _outcome(title: str, confusion: Confusion, note: str) -> list[str]:

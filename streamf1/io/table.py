@@ -1,21 +1,19 @@
-"""A file, or standard input, as a table that DuckDB reads in batches."""
+"""A file as a table that DuckDB reads in batches."""
 
 import glob
 import gzip
 import re
-import shutil
-import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 import nanoarrow
 
 from streamf1.io.header import Header, find_header, fold
+from streamf1.io.local import InputError, LocalFile, spool
 
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
 _HEAD_BYTES = 2**17
@@ -30,10 +28,6 @@ _OFFLINE: dict[str, Any] = {
 }
 
 
-class InputError(ValueError):
-    """A file cannot be used. The message is complete, and meant for the user."""
-
-
 class Column(NamedTuple):
     name: str
     sql: str
@@ -43,8 +37,9 @@ class Column(NamedTuple):
 class Table:
     """The columns of one file. Those of text files stay text, so no type is guessed."""
 
-    def __init__(self, name: str, path: Path, scratch: Path, expected: Collection[str]) -> None:
-        self.name = name
+    def __init__(self, file: LocalFile, expected: Collection[str]) -> None:
+        """Open CSV, TSV, JSON Lines or Parquet. A header is known by the `expected` names."""
+        self.name, path, scratch = file
         self._connection = duckdb.connect(config={**_OFFLINE, "temp_directory": str(scratch)})
         self._connection.execute("SET enable_progress_bar = false")
         with self._explaining():
@@ -83,7 +78,7 @@ class Table:
             head = file.read(_HEAD_BYTES)
             if head.startswith(_PARQUET) and is_gzipped:
                 file.seek(0)
-                path = _spool(file, scratch / "unzipped")
+                path = spool(file, scratch / "unzipped")
         for signature, problem in _UNREADABLE.items():
             if head.startswith(signature):
                 raise InputError(f"cannot read {self.name}: {problem}")
@@ -120,24 +115,6 @@ class Table:
             raise InputError(f"cannot read {self.name}: {_cause(error)}") from None
 
 
-@contextmanager
-def open_table(name: str, expected: Collection[str]) -> Iterator[Table]:
-    """Open CSV, TSV, JSON Lines or Parquet, gzipped or not. The name "-" is standard input.
-
-    A header is known by the `expected` column names.
-    """
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="streamf1-")))
-        path = Path(name)
-        if name == "-":
-            name, path = "standard input", _spool(sys.stdin.buffer, scratch / "input")
-        elif not path.is_file():
-            path = _spool(stack.enter_context(path.open("rb")), scratch / "input")
-        table = Table(name, path, scratch, expected)
-        stack.callback(table.close)
-        yield table
-
-
 def _open_delimited(source: str, header: Header) -> tuple[str, list[Column]]:
     # DuckDB's own guesses can skip rows, or take one that begins with "#" for a comment.
     columns = [Column(name, f"c{index}") for index, name in enumerate(header.names)]
@@ -159,13 +136,6 @@ def _quote_text(text: str) -> str:
 
 def _quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-def _spool(stream: IO[bytes] | gzip.GzipFile, path: Path) -> Path:
-    """Copy a stream to disk, because a table is read more than once, and Parquet from its end."""
-    with path.open("wb") as file:
-        shutil.copyfileobj(stream, file)
-    return path
 
 
 def _cause(error: Exception) -> str:

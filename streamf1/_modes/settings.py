@@ -1,0 +1,64 @@
+"""An evaluator's settings, and which of them combine."""
+
+from dataclasses import dataclass, field, fields
+from datetime import timedelta
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from streamf1._counting.bounded import MIN_BINS
+from streamf1._rows.times import MAX_TIME, microseconds
+from streamf1._rows.values import check_threshold
+
+Span = int | timedelta | None
+_MAX_COUNT = 2**53
+
+
+@dataclass
+class Settings:
+    threshold: float
+    window: Span = None
+    half_life: Span = None
+    max_bins: int | None = None
+    is_threshold_assumed: bool = field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.threshold = check_threshold(self.threshold)
+        self.window = _check_span(self.window, "window")
+        self.half_life = _check_span(self.half_life, "half_life")
+        if self.max_bins is not None:
+            self.max_bins = _check_count(self.max_bins, "max_bins", MIN_BINS, "a whole number")
+        if self.window is not None and self.half_life is not None:
+            raise ValueError("window and half_life are two ways to forget: give only one")
+        if self.window is not None and self.max_bins is not None:
+            raise ValueError("max_bins does not combine with window, which holds every row anyway")
+
+    def check_merge(self, other: "Settings") -> None:
+        for setting in fields(self):
+            ours, theirs = getattr(self, setting.name), getattr(other, setting.name)
+            if setting.compare and ours != theirs:
+                raise ValueError(f"cannot merge: {setting.name} differs, {ours} and {theirs}")
+        if isinstance(self.window or self.half_life, int):
+            raise ValueError(
+                "cannot merge with a window or half_life in rows: two streams' rows have no "
+                "common order. Use a timedelta"
+            )
+
+
+def _check_span(span: Any, name: str) -> Span:
+    if isinstance(span, np.timedelta64):
+        span = span.astype("timedelta64[us]").item() or timedelta(0)
+    if isinstance(span, timedelta):
+        if not 0 < microseconds(span) < MAX_TIME:
+            raise ValueError(f"{name} must be between a microsecond and 285 years, not {span}")
+        return timedelta(microseconds=microseconds(span))
+    return None if span is None else _check_count(span, name, 1, "a number of rows or a timedelta")
+
+
+def _check_count(count: object, name: str, least: int, kind: str) -> int:
+    if isinstance(count, bool) or not isinstance(count, Integral):
+        raise TypeError(f"{name} must be {kind}, not {count!r}")
+    if not least <= int(count) <= _MAX_COUNT:
+        raise ValueError(f"{name} must be between {least} and 2**53, not {count}")
+    return int(count)
