@@ -9,6 +9,8 @@ from setuptools.errors import BaseError, CCompilerError
 
 HOT_MODULES = [
     "confusion.py",
+    "river/rows.py",
+    "river/tuner.py",
     "_counting/[!_]*.py",
     "_rows/[!_]*.py",
     *(f"_modes/{name}.py" for name in ("clock", "decay", "mode", "plain", "queue", "windows")),

@@ -109,17 +109,17 @@ def exact_plateau(n):
 
 
 def bytes_per_score(stream, n):
-    """Return the bytes held per distinct score, and their growth when every row comes again."""
+    """Return the bytes held per distinct score, and their growth as the rows keep coming again."""
     labels, scores = as_lists(rows(stream, n))
     tracemalloc.start()
     m, sizes = StreamF1(), []
-    for _ in range(2):
+    for _ in range(3):
         for label, score in zip(labels, scores, strict=True):
             m.update(label, score)
             m.best()
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    return max(sizes) / len(set(scores)), sizes[1] / sizes[0]
+    return max(sizes) / len(set(scores)), sizes[2] / sizes[1]
 
 
 def figures():
@@ -147,4 +147,6 @@ def figures():
     memory = per_stream(bytes_per_score, 10**6)
     yield ceiling("bytes per distinct score", {s: size for s, (size, _) in memory.items()}, 40)
     repeats = {stream: growth for stream, (_, growth) in memory.items()}
-    yield ceiling("memory after every row came again", repeats, show="{:.2f}x".format)
+    yield ceiling(
+        "memory after a third pass over the rows, against a second", repeats, show="{:.2f}x".format
+    )

@@ -9,6 +9,7 @@ from streamf1._counting import table as tables
 from streamf1._counting.best import Best
 from streamf1._counting.cells import ERROR, NARROW, NEG, POS, ROWS, WIDE, zeros
 from streamf1._counting.cut import Cut
+from streamf1._counting.sweep import Sweep
 from streamf1._counting.tree import Tree
 from streamf1._types import Bools, Floats, State
 
@@ -125,6 +126,11 @@ class Histogram:
             if best.search.beta == beta:
                 return best.cut()
         return self._follow(beta).cut()
+
+    def sweep(self) -> Sweep:
+        sweep = Sweep(self.deployed.total(POS), self.deployed.total(NEG))
+        sweep.take_tree(self.tree, self.tree.root)
+        return sweep
 
     def _follow(self, beta: float) -> Best:
         if len(self._bests) < _MAX_BETAS:

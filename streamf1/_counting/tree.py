@@ -74,6 +74,16 @@ class Tree:
         at = node.index_of(score) * node.stride
         return node.cells[at + column] if at >= 0 and node.cells[at] == score else 0.0
 
+    def score_below(self, score: float, node: Node) -> float:
+        """Return the highest score under `node` that is below `score`, or -inf."""
+        for index in range(node.index_of(math.nextafter(score, -math.inf)), i64(-1), -1):
+            if node.is_leaf:
+                return node.cells[index * node.stride]
+            found = self.score_below(score, self.enter(node, index))
+            if found != -math.inf:
+                return found
+        return -math.inf
+
     def measure(self, cut: Cut) -> None:
         """Total the rows on either side of the cut's threshold."""
         width = self.width
@@ -170,7 +180,7 @@ class Tree:
     def _queue(self, twig: Node, score: float, signed_weight: float) -> None:
         if twig.queued == 0:
             length = twig.size * self.width * _QUEUE_PER_COLUMN * 2
-            if len(twig.queue) < length:
+            if len(twig.queue) != length:
                 twig.queue = zeros(length)
         twig.queue[twig.queued] = score
         twig.queue[twig.queued + 1] = signed_weight

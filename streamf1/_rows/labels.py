@@ -22,8 +22,8 @@ class NeedsPosLabelError(ValueError):
 class Labels:
     def __init__(self, pos_label: object, neg_label: object) -> None:
         self.is_named = pos_label is not None
-        self.positive: object = 1 if pos_label is None else _plain(pos_label)
-        self.negative: object = None if neg_label is None else _plain(neg_label)
+        self.positive: object = 1 if pos_label is None else plain_label(pos_label)
+        self.negative: object = None if neg_label is None else plain_label(neg_label)
         if self.negative == self.positive:
             raise ValueError(f"the positive and the negative label are both {self.positive!r}")
         # A stream mostly repeats the same two objects, which need no second look.
@@ -57,7 +57,7 @@ class Labels:
                 return NEG
             if label == self.positive:
                 return POS
-        plain = _plain(label)
+        plain = plain_label(label)
         lasting = label if label.__hash__ is not None else _NOTHING  # an array can be refilled
         if plain == self.positive:
             self._last_positive = lasting
@@ -78,7 +78,7 @@ class Labels:
         return NEG
 
 
-def _plain(label: Any) -> object:
+def plain_label(label: Any) -> object:
     """Return the label as a plain Python value, and refuse a missing one."""
     if getattr(label, "shape", None) == ():
         label = label.item()
