@@ -9,10 +9,23 @@ results as plain Python, more slowly.
 from streamf1 import confusion as _confusion
 from streamf1.confusion import Confusion
 from streamf1.curve import Curve
-from streamf1.evaluator import StreamF1, Trace
+from streamf1.evaluator import StreamF1
 from streamf1.oneshot import best_f1, f1_score
+from streamf1.results import Bootstrap, Gains, Interval, NearBest, Trace
 
-__all__ = ["COMPILED", "Confusion", "Curve", "StreamF1", "Trace", "best_f1", "f1_score"]
+__all__ = [
+    "COMPILED",
+    "Bootstrap",
+    "Confusion",
+    "Curve",
+    "Gains",
+    "Interval",
+    "NearBest",
+    "StreamF1",
+    "Trace",
+    "best_f1",
+    "f1_score",
+]
 __version__ = "0.1.0"
 
 COMPILED: bool = not _confusion.__file__.endswith((".py", ".pyc"))

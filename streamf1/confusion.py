@@ -122,6 +122,13 @@ def json_number(value: int | float) -> int | float | str | None:
     return str(value) if math.isinf(value) else value
 
 
+def show_threshold(outcome: Confusion, asked: float, strict: bool) -> str:
+    """Word the threshold of an outcome. With rounded scores it may not be the one asked for."""
+    if strict and outcome.threshold == math.nextafter(asked, math.inf):
+        return f"> {asked!r}"
+    return repr(outcome.threshold)
+
+
 def show_ratio(value: float) -> str:
     return "n/a" if math.isnan(value) else f"{value:.4f}"
 

@@ -1,7 +1,6 @@
 """The online evaluator: the documented face of the compiled core."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Self, SupportsFloat
 
@@ -13,23 +12,15 @@ from streamf1._modes.settings import Settings
 from streamf1._rows.labels import Labels
 from streamf1._saving import container, evaluators
 from streamf1._saving.files import StrPath, read_state, write_atomically
-from streamf1._types import Floats
 from streamf1.confusion import Confusion
 from streamf1.curve import Curve
+from streamf1.results import Trace
 
 Time = datetime | np.datetime64 | float
 Times = ArrayLike | Sequence[datetime] | Time
 
 # An object of its own, so that reports can tell it from a 0.5 that the user gave.
 _ASSUMED_THRESHOLD = float("0.5")
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """The best F1 and its threshold after each row of a batch, from `StreamF1.trace()`."""
-
-    f1: Floats
-    threshold: Floats
 
 
 class StreamF1:
@@ -210,7 +201,7 @@ class StreamF1:
         >>> m.curve().threshold.tolist(), m.curve().recall.tolist()
         ([0.5, 0.9], [1.0, 0.5])
         """
-        return Curve._from_table(self._mode.histogram.table(), self._mode.unit)
+        return Curve(self._mode.histogram.table(), self._mode.unit, self.best())
 
     def advance(self, time: Time) -> None:
         """Move the clock forward while no rows come, so that old ones expire or fade.

@@ -8,6 +8,7 @@ from hypothesis import settings
 import streamf1
 from streamf1.cli import main
 
+os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -10,6 +10,7 @@ import pytest
 from streams import generate
 
 from streamf1 import best_f1
+from streamf1.cli import main
 
 COLUMNS = ["--label", "label", "--score", "score"]
 CLEAN = "label,score\n0,0.95\n1,0.7\n1,0.625\n0,0.2\n"
@@ -33,12 +34,16 @@ SAME_AS_CLEAN = {
     "R": '"","label","score"\n"1",FALSE,0.95\n"2",TRUE,0.7\n"3",TRUE,0.625\n"4",FALSE,0.2\n',
     "mixed spellings": "label,score\nNo,0.95\n yes,7e-1\n1.0,.625\nfalse,0.2\n",
     "ids with a hash": 'id,label,score\n#1,0,0.95\n#2,1,0.7\n"a\n""b",1,0.625\n4,0,0.2\n',
+    "empty rows": CLEAN + ",\n ,\n",
     "pipes": CLEAN.replace(",", "|"),
 }
 REFUSED = {
     "": "is empty",
     "label,score\n": "has no rows",
     "y,p\n1,0.5\n": "no column 'label'. Its columns are 'y', 'p'",
+    "label,score\n1,0.5\n,0.2\n": "--unlabelled negative",
+    "label,score\n,0.5\n": "no usable rows",
+    "label,score\n" + "0,0.1\n" * 9 + "1,0.8\n1,1.7\n": "ends in a totals row",
     "label,score,score\n1,0.5,0.1\n": "more than one column 'score'",
     CLEAN + "1,?\n": "row 5, column 'score': '?' is not a number",
     CLEAN + "1,NaN\n": "row 5, column 'score': 'NaN' is not a number",
@@ -126,3 +131,47 @@ def test_the_process_fails_with_one_line(write, tmp_path):
     assert run.stderr.decode().splitlines() == [
         "streamf1: standard input, row 1, column 'score': 'x' is not a number"
     ]
+
+
+@pytest.mark.parametrize("header", ["label,score", "Y,Predict", "y_true, y_score"])
+def test_obvious_columns_need_no_flags(report, write, header):
+    assert report.json(write("Scores\n" + CLEAN.replace("label,score", header)))["rows"] == 4
+
+
+def test_unclear_columns_are_listed(report, write):
+    message = report.error(write("y,score,proba\n1,2,3\n"))
+    assert "could be 'score' or 'proba'" in message
+    assert "Its columns are 'y', 'score', 'proba'" in message
+    assert "no column looks like a label" in report.error(write("a,score\n1,2\n"))
+
+
+def test_rows_that_are_left_out_are_counted(report, write):
+    path = write(CLEAN + ",0.99\n1,\n,\nmaybe,0.5\n1,?\n7,0.5\n")
+    result = report.json(path, "--skip-bad")
+    assert result["left_out"] == {"empty_label": 1, "empty_score": 2, "unusable": 3}
+    assert result["best"] == report.json(write(CLEAN, "clean"))["best"]
+    assert "1 with no label, 2 with no score, 3 with an unusable" in report.text(path, "--skip-bad")
+
+
+def test_unlabelled_rows_can_be_the_negatives(report, write):
+    path = write('{"y": "fraud", "score": 0.9}\n{"score": 0.95}\n{"y": null, "score": 0.1}\n')
+    best = report.json(path, "--pos-label=fraud", "--unlabelled=negative")["best"]
+    assert (best["tp"], best["fp"], best["tn"]) == (1, 1, 1)
+
+
+def test_skipping_never_guesses_the_negative_label(report, write):
+    path = write("label,score\nunknown,0.5\nfraud,0.9\nok,0.1\n")
+    assert "third label" in report.error(path, "--pos-label=fraud", "--skip-bad")
+    assert report.json(path, "--pos-label=fraud", "--neg-label=ok", "--skip-bad")["rows"] == 2
+    assert "third label" in report.error(write("y,score\n-1,0.5\n1,0.9\n0,0.1\n"), "--skip-bad")
+
+
+def test_a_terminal_shows_progress(write, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr("streamf1.io.progress._DELAY", 0)
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert main(["report", str(write(CLEAN))]) == 0
+    assert "%|" in sys.stderr.getvalue()

@@ -75,7 +75,7 @@ def test_page_examples(page, capsys):
     session = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), names, "", "", 0
     )
-    assert doctest.DocTestRunner().run(session).failed == 0
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
     capsys.readouterr()
     for block in blocks(page, "console"):
         for step in block.replace("\\\n", "").split("$ streamf1 ")[1:]:

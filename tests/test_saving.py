@@ -153,11 +153,11 @@ def test_the_command_saves_and_merges(report, tmp_path, monkeypatch, options):
         lines = [f"{label},{score}\n" for label, score, _, _ in fixture_rows(start, stop)]
         Path(name).write_text("label,score\n" + "".join(lines))
         whole = report.json(name, *COLUMNS, "--pos-label=fraud", *options, f"--save={name}.sf1")
-    assert report.json("a.sf1", "b.sf1") == whole
+    assert report.json("a.sf1", "b.sf1") == whole | {"score": None}
     assert report.json("b", "a.sf1", *COLUMNS, "--pos-label=fraud") == whole
     assert report.json("a", "b", *COLUMNS, "--pos-label=fraud", *options) == whole
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path("all.sf1").read_bytes())))
-    assert report.json("-") == whole
+    assert report.json("-") == whole | {"score": None}
     assert ("rounded" in report.text("all.sf1")) == bool(options)
     assert StreamF1.load("all.sf1").neg_label == "ok"
 

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._counting.cells import NEG, POS, ROWS, WIDE, tally, zeros
+from streamf1._counting.cells import NEG, POS, WIDE, tally, zeros
 from streamf1.confusion import Confusion
 
 # Both sides are summed, because `total - flagged` would lose a small remainder.
@@ -28,10 +28,6 @@ class Cut:
 
     def total(self, side: i64) -> float:
         return self.cells[FLAGGED + side] + self.cells[PASSED + side]
-
-    def rows(self, side: i64) -> float:
-        """Count one class's rows, which only wide cells do."""
-        return self.total(side + ROWS)
 
     def confusion(self, unit: float) -> Confusion:
         cells = self.cells

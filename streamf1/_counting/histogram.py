@@ -51,7 +51,7 @@ class Histogram:
         if self.tree.width == WIDE:
             left = self.deployed.total(side)
             peak = self._peaks[side] = max(self._peaks[side], left + weight)
-            if self.deployed.rows(side) == 0.0:
+            if self.rows(side) == 0.0:
                 self._peaks[side] = 0.0
             elif left * _MAX_SHRINKAGE < peak:
                 self.needs_recount = True
@@ -126,6 +126,10 @@ class Histogram:
             if best.search.beta == beta:
                 return best.cut()
         return self._follow(beta).cut()
+
+    def rows(self, side: i64) -> float:
+        """Count the rows of one class, whatever their weights."""
+        return self.deployed.total(side + ROWS * i64(self.tree.width == WIDE))
 
     def sweep(self) -> Sweep:
         sweep = Sweep(self.deployed.total(POS), self.deployed.total(NEG))

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import timedelta
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from streamf1._counting.bounded import MIN_BINS
 from streamf1._rows.times import MAX_TIME, microseconds
-from streamf1._rows.values import check_threshold
+from streamf1._rows.values import MAX_INTEGER, check_count, check_threshold
 
 Span = int | timedelta | None
-_MAX_COUNT = 2**53
 
 
 @dataclass
@@ -28,7 +26,7 @@ class Settings:
         self.window = _check_span(self.window, "window")
         self.half_life = _check_span(self.half_life, "half_life")
         if self.max_bins is not None:
-            self.max_bins = _check_count(self.max_bins, "max_bins", MIN_BINS, "a whole number")
+            self.max_bins = check_count(self.max_bins, "max_bins", MIN_BINS, MAX_INTEGER)
         if self.window is not None and self.half_life is not None:
             raise ValueError("window and half_life are two ways to forget: give only one")
         if self.window is not None and self.max_bins is not None:
@@ -53,12 +51,5 @@ def _check_span(span: Any, name: str) -> Span:
         if not 0 < microseconds(span) < MAX_TIME:
             raise ValueError(f"{name} must be between a microsecond and 285 years, not {span}")
         return timedelta(microseconds=microseconds(span))
-    return None if span is None else _check_count(span, name, 1, "a number of rows or a timedelta")
-
-
-def _check_count(count: object, name: str, least: int, kind: str) -> int:
-    if isinstance(count, bool) or not isinstance(count, Integral):
-        raise TypeError(f"{name} must be {kind}, not {count!r}")
-    if not least <= int(count) <= _MAX_COUNT:
-        raise ValueError(f"{name} must be between {least} and 2**53, not {count}")
-    return int(count)
+    kind = "a number of rows or a timedelta"
+    return None if span is None else check_count(span, name, 1, MAX_INTEGER, kind)

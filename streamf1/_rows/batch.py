@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
-
-import numpy as np
+from typing import Any, final
 
 from streamf1._rows.columns import as_column, label_column, score_column, weight_column
 from streamf1._rows.labels import Labels
@@ -25,7 +23,7 @@ class Batch:
         self.weights = weights  # None when they are all 1
         self.times = times  # in microseconds
 
-    def select(self, rows: Bools | slice) -> Batch:
+    def select(self, rows: Any) -> Batch:
         weights = None if self.weights is None else self.weights[rows]
         times = None if self.times is None else self.times[rows]
         return Batch(self.is_positive[rows], self.scores[rows], weights, times)
@@ -33,16 +31,6 @@ class Batch:
     def with_weight(self) -> Batch:
         """Leave out the rows of weight 0."""
         return self if self.weights is None or self.weights.all() else self.select(self.weights > 0)
-
-
-def concatenate(batches: list[Batch]) -> Batch:
-    """Join batches that either all have weights, or all have none."""
-    weights = [batch.weights for batch in batches if batch.weights is not None]
-    return Batch(
-        np.concatenate([batch.is_positive for batch in batches]),
-        np.concatenate([batch.scores for batch in batches]),
-        np.concatenate(weights) if weights else None,
-    )
 
 
 def check_batch(

@@ -1,4 +1,4 @@
-"""Checks on one score, weight, threshold or beta."""
+"""Checks on single numbers."""
 
 import math
 from decimal import Decimal
@@ -25,14 +25,14 @@ def check_score(value: object) -> float:
     return score + 0.0  # -0.0 and 0.0 are one score
 
 
-def check_weight(value: object) -> float:
-    weight = value if isinstance(value, float) else as_number(value, "a weight")
+def check_weight(value: object, what: str = "a weight") -> float:
+    weight = value if isinstance(value, float) else as_number(value, what)
     if MIN_WEIGHT <= weight <= MAX_WEIGHT or weight == 0.0:
         return weight
     if 0.0 < weight < math.inf:
         limits = f"between {MIN_WEIGHT:g} and {MAX_WEIGHT:g}"
-        raise ValueError(f"a weight must be 0 or {limits}, not {weight!r}")
-    raise ValueError(f"a weight must be finite and not negative, not {weight!r}")
+        raise ValueError(f"{what} must be 0 or {limits}, not {weight!r}")
+    raise ValueError(f"{what} must be finite and not negative, not {weight!r}")
 
 
 def check_threshold(value: object) -> float:
@@ -47,6 +47,21 @@ def check_beta(value: object) -> float:
     if not _MIN_BETA <= beta <= _MAX_BETA:
         raise ValueError(f"beta must be between {_MIN_BETA:g} and {_MAX_BETA:g}, not {value!r}")
     return beta
+
+
+def check_share(value: object, what: str) -> float:
+    share = as_number(value, what)
+    if not 0.0 <= share <= 1.0:
+        raise ValueError(f"{what} must be between 0 and 1, not {value!r}")
+    return share
+
+
+def check_count(value: Any, what: str, least: int, most: int, kind: str = "a whole number") -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise TypeError(f"{what} must be {kind}, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{what} must be between {least} and {most}, not {value}")
+    return int(value)
 
 
 def as_number(value: Any, what: str) -> float:

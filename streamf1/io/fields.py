@@ -1,5 +1,6 @@
 """Columns of a file as NumPy arrays: the SQL that selects each, and the code that reads it."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -7,101 +8,163 @@ import nanoarrow
 import numpy as np
 from numpy.typing import NDArray
 
-from streamf1._types import Floats
+from streamf1._rows.times import MAX_TIME, SECOND, check_time
+from streamf1._types import Bools, Floats
 from streamf1.io.local import InputError
-from streamf1.io.table import Table
+from streamf1.io.table import Column, Table
 
-_DOT, _COMMA, _COMMA_OR_THOUSANDS = 1, 2, 4
+Arrays = Iterator[nanoarrow.Array]
+MAX_CATEGORIES = 50_000
+_DOT, _COMMA, _COMMA_OR_THOUSANDS, _EMPTY = 1, 2, 4, 8
 
 
 class Field:
-    """One column. After `read`, `text` shows any value of that batch as the file has it."""
+    """One column. `read` takes a batch of what `sql` selects, and the rest describes that batch."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        self.table = table
-        self.column = table.find(name)
-        self._as_text = f"CAST({self.column.sql} AS VARCHAR)"
+    def __init__(self, table: Table, column: Column) -> None:
+        self.column = column
+        self._source = table.name
+        self._as_text = f"CAST({column.sql} AS VARCHAR)"
         self._texts: nanoarrow.Array = None
+
+    def sql(self) -> list[str]:
+        raise NotImplementedError
+
+    def read(self, arrays: Arrays) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Check what only the whole column shows."""
 
     def text(self, row: int) -> str:
         return self._texts[row].as_py() or ""
 
-    def refuse(self, row: int, rows_before: int, cause: object) -> InputError:
-        place = f"{self.table.name}, row {rows_before + row + 1}, column {self.column.name!r}"
-        return InputError(f"{place}: {cause}")
+    def refuse(self, row_number: int, cause: object) -> InputError:
+        return InputError(f"{self._source}, row {row_number}, column {self.column.name!r}: {cause}")
 
 
 class Numbers(Field):
     """Real numbers, with a decimal point or a decimal comma. What is neither becomes NaN."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        super().__init__(table, name)
+    _EXPECTED = "a number"
+
+    def __init__(self, table: Table, column: Column, check: Callable[[float], float]) -> None:
+        super().__init__(table, column)
+        self.values: Floats = np.zeros(0)
+        self.is_empty: Bools = np.zeros(0, dtype=bool)
+        self._check = check
         self._marks = 0
 
     def sql(self) -> list[str]:
-        text = self._as_text
-        if self.column.is_float:
-            value, marks = f"CAST({self.column.sql} AS DOUBLE)", "0"
-        else:
-            with_comma = f"TRY_CAST(replace({text}, ',', '.') AS DOUBLE)"
-            value = f"coalesce(TRY_CAST({text} AS DOUBLE), {with_comma})"
-            marks = f"""CASE WHEN {value} IS NULL THEN 0
-                WHEN contains({text}, '.') THEN {_DOT}
+        text, value = self._as_text, self._value()
+        marks = "ELSE 0"
+        if self.column.kind == "VARCHAR":
+            marks = f"""WHEN contains({text}, '.') THEN {_DOT}
                 WHEN NOT contains({text}, ',') THEN 0
                 WHEN regexp_full_match({text}, '\\s*[-+]?[1-9]\\d{{0,2}},\\d{{3}}\\s*')
                     THEN {_COMMA_OR_THOUSANDS}
-                ELSE {_COMMA} END"""
+                ELSE {_COMMA}"""
+        unread = f"CASE WHEN trim(coalesce({text}, '')) = '' THEN {_EMPTY} ELSE 0 END"
         return [
             f"coalesce({value}, 'nan'::DOUBLE)",
-            f"CAST({marks} AS UTINYINT)",
+            f"CAST(CASE WHEN {value} IS NULL THEN {unread} {marks} END AS UTINYINT)",
             f"CASE WHEN NOT coalesce(isfinite({value}), false) THEN {text} END",
         ]
 
-    def read(self, arrays: Iterator[nanoarrow.Array]) -> Floats:
-        values, marks, self._texts = next(arrays), next(arrays), next(arrays)
-        self._marks |= int(np.bitwise_or.reduce(_as_numpy(marks, np.uint8)))
+    def read(self, arrays: Arrays) -> None:
+        self.values, marks = _as_numpy(next(arrays), np.float64), _as_numpy(next(arrays), np.uint8)
+        self._texts = next(arrays)
+        self.is_empty = marks == _EMPTY
+        self._marks |= int(np.bitwise_or.reduce(marks)) & ~_EMPTY
         if self._marks & _DOT and self._marks != _DOT:
             raise self._ambiguous("has both decimal points and commas")
-        return _as_numpy(values, np.float64)
 
     def finish(self) -> None:
-        """Refuse a column that never showed what its commas mean."""
         if self._marks == _COMMA_OR_THOUSANDS:
             raise self._ambiguous("has numbers like 1,234, which may be decimals or thousands")
 
+    def explain(self, row: int) -> str:
+        """Say why a value cannot be used."""
+        if not math.isnan(self.values[row]):
+            try:
+                self._check(float(self.values[row]))
+            except ValueError as error:
+                return str(error)
+        return f"{self.text(row)!r} is not {self._EXPECTED}"
+
+    def _value(self) -> str:
+        if self.column.kind in ("DOUBLE", "FLOAT"):
+            return f"CAST({self.column.sql} AS DOUBLE)"
+        text = self._as_text
+        return f"""coalesce(
+            TRY_CAST({text} AS DOUBLE),
+            TRY_CAST(replace({text}, ',', '.') AS DOUBLE),
+            CAST(TRY_CAST(trim({text}) AS BOOLEAN) AS DOUBLE))"""
+
     def _ambiguous(self, problem: str) -> InputError:
         fix = "save it with decimal points and no thousands separators"
-        return InputError(f"{self.table.name}: the column {self.column.name!r} {problem}: {fix}")
+        return InputError(f"{self._source}: the column {self.column.name!r} {problem}: {fix}")
+
+
+class Times(Numbers):
+    """ISO dates and times, in UTC unless they say otherwise, or epoch seconds."""
+
+    _EXPECTED = "an ISO time such as 2026-03-02 14:30, or epoch seconds"
+
+    def __init__(self, table: Table, column: Column) -> None:
+        super().__init__(table, column, check_time)
+
+    def sql(self) -> list[str]:
+        values, _, texts = super().sql()
+        return [values, "CAST(0 AS UTINYINT)", texts]
+
+    def is_bad(self) -> Bools:
+        return ~(np.abs(self.values) < MAX_TIME / SECOND)
+
+    def _value(self) -> str:
+        if self.column.kind.startswith(("TIMESTAMP", "DATE")):
+            return f"epoch({self.column.sql})"
+        text = self._as_text
+        # The year must come first and in full: 01/02/24 could be any of three days.
+        return f"""CASE
+            WHEN regexp_matches({text}, '^\\s*\\d{{4}}[-/]')
+                THEN epoch(TRY_CAST(trim({text}) AS TIMESTAMPTZ))
+            WHEN regexp_full_match({text}, '(19|20)\\d\\d[01]\\d[0-3]\\d')
+                THEN epoch(try_strptime({text}, '%Y%m%d'))
+            ELSE TRY_CAST({text} AS DOUBLE) END"""
 
 
 class Categories(Field):
     """Few distinct texts, each turned into a small integer the first time that it is seen."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        super().__init__(table, name)
+    def __init__(self, table: Table, column: Column, encode: Callable[[str], int]) -> None:
+        super().__init__(table, column)
+        self.codes: NDArray[np.int32] = np.zeros(0, np.int32)
+        self._encode = encode
         # Comparing hashes keeps the rows' texts out of Python.
-        self._hashes = np.empty(0, np.uint64)
-        self._codes = np.empty(0, np.int32)
+        self._hashes = np.zeros(0, np.uint64)
+        self._known_codes = np.zeros(0, np.int32)
 
     def sql(self) -> list[str]:
         return [f"hash({self._as_text})", self._as_text]
 
-    def read(
-        self, arrays: Iterator[nanoarrow.Array], encode: Callable[[int], int]
-    ) -> NDArray[np.int32]:
-        """Return each row's code. `encode` is given the row of each new text, in file order."""
+    def read(self, arrays: Arrays) -> None:
         hashes, self._texts = _as_numpy(next(arrays), np.uint64), next(arrays)
         places = self._hashes.searchsorted(hashes)
         is_new = np.append(self._hashes, np.uint64(0))[places] != hashes
         if is_new.any():
             new_rows = np.flatnonzero(is_new)
             firsts = np.sort(new_rows[np.unique(hashes[new_rows], return_index=True)[1]])
-            codes = np.append(self._codes, np.array([encode(row) for row in firsts.tolist()]))
+            if len(self._hashes) + len(firsts) > MAX_CATEGORIES:
+                problem = f"has more than {MAX_CATEGORIES} different values"
+                raise InputError(f"{self._source}: the column {self.column.name!r} {problem}")
+            codes = [self._encode(self.text(row)) for row in firsts.tolist()]
             known = np.append(self._hashes, hashes[firsts])
             order = known.argsort()
-            self._hashes, self._codes = known[order], codes[order].astype(np.int32)
+            self._hashes = known[order]
+            self._known_codes = np.append(self._known_codes, np.array(codes, np.int32))[order]
             places = self._hashes.searchsorted(hashes)
-        return self._codes[places]
+        self.codes = self._known_codes[places]
 
 
 def _as_numpy(array: nanoarrow.Array, dtype: type[Any]) -> NDArray[Any]:

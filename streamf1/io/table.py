@@ -14,6 +14,7 @@ import nanoarrow
 
 from streamf1.io.header import Header, find_header, fold
 from streamf1.io.local import InputError, LocalFile, spool
+from streamf1.io.progress import progress_bar
 
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
 _HEAD_BYTES = 2**17
@@ -26,12 +27,19 @@ _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_SETTINGS = """
+    SET TimeZone = 'UTC';
+    SET enable_external_file_cache = false;
+    SET enable_progress_bar = true;
+    SET enable_progress_bar_print = false;
+    SET progress_bar_time = 0;
+"""
 
 
 class Column(NamedTuple):
     name: str
     sql: str
-    is_float: bool = False
+    kind: str = "VARCHAR"
 
 
 class Table:
@@ -41,7 +49,7 @@ class Table:
         """Open CSV, TSV, JSON Lines or Parquet. A header is known by the `expected` names."""
         self.name, path, scratch = file
         self._connection = duckdb.connect(config={**_OFFLINE, "temp_directory": str(scratch)})
-        self._connection.execute("SET enable_progress_bar = false")
+        self._connection.execute(_SETTINGS)
         with self._explaining():
             self._reader, self.columns = self._open(path, scratch, expected)
 
@@ -65,8 +73,9 @@ class Table:
         """Yield the value of each SQL expression, a batch of rows at a time, in file order."""
         with self._explaining():
             relation = self._connection.sql(f"SELECT {', '.join(expressions)} FROM {self._reader}")
-            with nanoarrow.ArrayStream(relation) as batches:
+            with nanoarrow.ArrayStream(relation) as batches, progress_bar(self.name) as show:
                 for batch in batches:
+                    show(self._connection.query_progress())
                     yield batch.iter_children()
 
     def _open(
@@ -97,7 +106,7 @@ class Table:
         reader = f"read_parquet({source})"
         relation = self._connection.sql(f"FROM {reader}")
         return reader, [
-            Column(name, _quote_name(name), str(kind) in ("DOUBLE", "FLOAT"))
+            Column(name, _quote_name(name), str(kind))
             for name, kind in zip(relation.columns, relation.types, strict=True)
         ]
 

@@ -1,90 +1,108 @@
-"""Score files and saved states, together as one evaluator."""
+"""Reads score files and saved states into tallies."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from streamf1._rows.batch import Batch, concatenate
 from streamf1._saving.files import is_state_file
 from streamf1.evaluator import StreamF1
-from streamf1.io.labels import TextLabels
 from streamf1.io.local import InputError, LocalFile, local_file
 from streamf1.io.rows import RowReader
 from streamf1.io.table import Table
+from streamf1.report.request import Request
+from streamf1.report.tally import Tally, gather
 
-# An exact evaluator sorts one large batch several times faster than it inserts small ones.
 _ROWS_AT_ONCE = 2**24
+_BOUNDED_ROWS_AT_ONCE = 2**20
 
 
-class Columns(NamedTuple):
-    label: str | None
-    score: str | None
-    weight: str | None
-    pos_label: str | None
+@dataclass(frozen=True)
+class Inputs:
+    source: str
+    tallies: list[Tally]  # one for each score column
+    segment_names: list[str]
+    left_out: dict[str, int]
 
 
-def evaluate(
-    names: list[str], columns: Columns, threshold: float | None, max_bins: int | None
-) -> tuple[str, StreamF1]:
-    """Return what to call the inputs, and an evaluator that has seen them all."""
+def read_inputs(request: Request) -> Inputs:
     with ExitStack() as stack:
-        files = [stack.enter_context(local_file(name)) for name in names]
+        files = [stack.enter_context(local_file(name)) for name in request.files]
+        source = ", ".join(file.name for file in files)
         states = [file for file in files if is_state_file(file.path)]
         tables = [file for file in files if file not in states]
-        settings: dict[str, Any] = {"max_bins": max_bins}
-        if threshold is not None:
-            settings["threshold"] = threshold
-        if not states:
-            evaluator = _read_rows(tables, columns, StreamF1(**settings))
-        else:
-            evaluator = _merge_states(states, max_bins)
-            if tables:
-                rows = StreamF1(threshold=evaluator.threshold, max_bins=evaluator.max_bins)
-                rows._settings.is_threshold_assumed = True
-                with _naming(tables[0]):
-                    evaluator._settings.check_merge(rows._settings)
-                evaluator.merge(_read_rows(tables, columns, rows))
-        return ", ".join(file.name for file in files), evaluator
+        saved = _merge_states(states, request) if states else None
+        tallies = [
+            Tally(request, index, _settings(request, index, saved))
+            for index in range(max(1, len(request.layout.scores)))
+        ]
+        reader = RowReader(request.layout)
+        for file in tables:
+            _read_table(file, reader, tallies)
+
+    if saved is None:
+        _check_usable(source, tallies[0].overall, reader)
+    else:
+        if tables:
+            with _naming(source):
+                saved.merge(tallies[0].overall)
+        tallies[0].overall = saved
+    return Inputs(source, tallies, reader.segment_names, dict(reader.left_out))
 
 
-def _merge_states(files: list[LocalFile], max_bins: int | None) -> StreamF1:
-    with _naming(files[0]):
+def _settings(request: Request, score_index: int, saved: StreamF1 | None) -> dict[str, Any]:
+    threshold = request.deployed_for(score_index)
+    if saved is not None:
+        threshold = None if saved._settings.is_threshold_assumed else saved.threshold
+    settings: dict[str, Any] = {"max_bins": request.max_bins if saved is None else saved.max_bins}
+    return settings if threshold is None else {**settings, "threshold": threshold}
+
+
+def _merge_states(files: list[LocalFile], request: Request) -> StreamF1:
+    layout = request.layout
+    with _naming(files[0].name):
         merged = StreamF1.load(files[0].path)
-        if max_bins not in (None, merged.max_bins):
+        if request.max_bins not in (None, merged.max_bins):
             raise ValueError(f"it was saved with max_bins={merged.max_bins}, which cannot change")
+        needs_rows = layout.segment or layout.time or layout.amounts or len(layout.scores) > 1
+        if needs_rows or request.negative_rate != 1:
+            raise ValueError(
+                "a saved state has one score and no other columns, so it cannot be "
+                "split, priced or weighted again"
+            )
     for file in files[1:]:
-        with _naming(file):
+        with _naming(file.name):
             merged.merge(StreamF1.load(file.path))
     return merged
 
 
-def _read_rows(files: list[LocalFile], columns: Columns, evaluator: StreamF1) -> StreamF1:
-    if columns.label is None or columns.score is None:
-        raise InputError(f"name the columns of {files[0].name} with --label and --score")
-    labels = TextLabels(columns.pos_label)
-    for file in files:
-        with closing(Table(file, [columns.label, columns.score])) as table:
-            rows = RowReader(table, labels, columns.label, columns.score, columns.weight)
-            for batch in rows if evaluator.max_bins else _gather(rows):
-                evaluator._mode.add_batch(batch)
-    evaluator._mode.labels = labels.labels
-    return evaluator
+def _read_table(file: LocalFile, reader: RowReader, tallies: list[Tally]) -> None:
+    size = _BOUNDED_ROWS_AT_ONCE if tallies[0].overall.max_bins else _ROWS_AT_ONCE
+    with closing(Table(file, reader.layout.header_names())) as table:
+        for rows in gather(reader.read(table), size):
+            for tally in tallies:
+                tally.add(rows)
+    for tally, name in zip(tallies, reader.score_names, strict=True):
+        tally.name = name
+        tally.overall._mode.labels = reader.labels.labels
 
 
-def _gather(batches: Iterable[Batch]) -> Iterator[Batch]:
-    waiting: list[Batch] = []
-    for batch in batches:
-        waiting.append(batch)
-        if sum(len(held.scores) for held in waiting) >= _ROWS_AT_ONCE:
-            yield concatenate(waiting)
-            waiting.clear()
-    if waiting:
-        yield concatenate(waiting)
+def _check_usable(source: str, evaluator: StreamF1, reader: RowReader) -> None:
+    deployed = evaluator.at()
+    if not evaluator.n:
+        causes = [*reader.labels.problems.values(), "each has an empty or unusable value"]
+        raise InputError(f"{source} has no usable rows: {causes[0]}")
+    if deployed.tp + deployed.fn and not deployed.fp + deployed.tn:
+        raise InputError(
+            f"{source}: every labelled row is positive, so any model would look perfect. If the "
+            "labels come from a join against chargebacks, keep the unmatched rows, and count them "
+            "with --unlabelled negative"
+        )
 
 
 @contextmanager
-def _naming(file: LocalFile) -> Iterator[None]:
+def _naming(source: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise InputError(f"{file.name}: {error}") from None
+        raise InputError(f"{source}: {error}") from None

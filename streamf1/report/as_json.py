@@ -1,0 +1,67 @@
+"""A report for programs."""
+
+import json
+from dataclasses import asdict
+
+from streamf1.confusion import Confusion, json_number
+from streamf1.report.findings import Findings, Report, Summary
+
+
+def render(report: Report) -> str:
+    champion, *challengers = (_findings(report, findings) for findings in report.scores)
+    result = {**champion, "left_out": report.left_out}
+    if challengers:
+        result["challengers"] = challengers
+    return json.dumps(result, allow_nan=False)
+
+
+def _findings(report: Report, findings: Findings) -> dict[str, object]:
+    def outcomes(named: dict[str, Confusion]) -> dict[str, object]:
+        return {name: _priced(report, findings, outcome) for name, outcome in named.items()}
+
+    summary, request = findings.summary, report.request
+    result = {
+        "score": summary.name or None,
+        **_summary(summary),
+        "deployed_assumed": findings.is_assumed,
+    }
+    result |= {name: outcome.to_dict() for name, outcome in findings.choices.items()}
+    if request.fp_cost is not None or request.amount is not None:
+        named = {"best": summary.best, "deployed": summary.deployed, **findings.choices}
+        result["money"] = outcomes(named)
+    if findings.listed:
+        result["thresholds"] = [
+            {"asked": json_number(asked), **outcome.to_dict(), **_priced(report, findings, outcome)}
+            for asked, outcome in zip(request.thresholds, findings.listed, strict=True)
+        ]
+    for key, groups in [("segment", findings.segments), ("period", findings.periods)]:
+        if groups:
+            result[f"{key}s"] = [{key: group.name, **_summary(group)} for group in groups]
+    if findings.reference and findings.at_reference_threshold:
+        result["reference"] = {
+            **_summary(findings.reference),
+            "left_out": report.reference_left_out,
+        }
+        result["at_reference_threshold"] = findings.at_reference_threshold.to_dict()
+    return result
+
+
+def _summary(summary: Summary) -> dict[str, object]:
+    return {
+        "rows": summary.evaluator.n,
+        "positives": summary.positives,
+        "positive_share": json_number(summary.positive_share),
+        "few_positives": summary.has_few_positives,
+        "best": summary.best.to_dict(),
+        "deployed": summary.deployed.to_dict(),
+        "roc_auc": json_number(summary.roc_auc),
+        "average_precision": json_number(summary.average_precision),
+        "ks": json_number(summary.ks.ks),
+        "ks_threshold": json_number(summary.ks.threshold),
+        "error_bound": summary.evaluator.error_bound,
+    }
+
+
+def _priced(report: Report, findings: Findings, outcome: Confusion) -> dict[str, object]:
+    money, cost = findings.money(outcome), report.cost(findings, outcome)
+    return (asdict(money) if money else {}) | ({} if cost is None else {"cost": cost})
