@@ -107,11 +107,13 @@ def test_down_sampled_negatives_count_for_more(report, frame):
 
 
 def test_segments(report, save, frame):
-    frame.loc[:5, "channel"] = [None, " web ", "\x1b[2J", "app", "app", "app"]
+    frame.loc[:5, "channel"] = [None, "Web ", "\x1b[2J", "app", "app", "app"]
     path = save(frame)
-    groups = dict(list(frame.groupby(frame["channel"].fillna("").str.strip())))
+    groups = dict(list(frame.groupby(frame["channel"].fillna("").str.strip().str.lower())))
     segments = report.json(path, "--by=channel")["segments"]
-    assert {s["segment"]: s["best"] for s in segments} == {k: best_of(g) for k, g in groups.items()}
+    assert {s["segment"].lower(): s["best"] for s in segments} == {
+        k: best_of(g) for k, g in groups.items()
+    }
     assert [s["few_positives"] for s in segments] == [False, False, True, True, True]
     assert "\x1b" not in report.text(path, "--by=channel")
 
@@ -144,7 +146,12 @@ def test_periods_start_where_people_expect(report, every, first):
 
 @pytest.mark.parametrize(
     ("time", "message"),
-    [("01/02/24", "ISO time"), ("", "ISO time"), (1_772_452_800_000, "milliseconds")],
+    [
+        ("01/02/24", "ISO time"),
+        ("", "ISO time"),
+        (46083.5, "after 1973"),
+        (1_772_452_800_000, "milliseconds"),
+    ],
 )
 def test_unclear_times_stop_the_run(report, save, frame, time, message):
     assert message in report.error(save(frame.assign(time=time)), "--time=time", "--every=1d")

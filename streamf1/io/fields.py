@@ -109,7 +109,7 @@ class Numbers(Field):
 class Times(Numbers):
     """ISO dates and times, in UTC unless they say otherwise, or epoch seconds."""
 
-    _EXPECTED = "an ISO time such as 2026-03-02 14:30, or epoch seconds"
+    _EXPECTED = "an ISO time such as 2026-03-02 14:30, or epoch seconds after 1973"
 
     def __init__(self, table: Table, column: Column) -> None:
         super().__init__(table, column, check_time)
@@ -125,13 +125,14 @@ class Times(Numbers):
         if self.column.kind.startswith(("TIMESTAMP", "DATE")):
             return f"epoch({self.column.sql})"
         text = self._as_text
-        # The year must come first and in full: 01/02/24 could be any of three days.
+        # The year must come first and in full: 01/02/24 could be any of three days. And a
+        # small number is more likely a spreadsheet's count of days than a time before 1974.
         return f"""CASE
             WHEN regexp_matches({text}, '^\\s*\\d{{4}}[-/]')
                 THEN epoch(TRY_CAST(trim({text}) AS TIMESTAMPTZ))
             WHEN regexp_full_match({text}, '(19|20)\\d\\d[01]\\d[0-3]\\d')
                 THEN epoch(try_strptime({text}, '%Y%m%d'))
-            ELSE TRY_CAST({text} AS DOUBLE) END"""
+            WHEN TRY_CAST({text} AS DOUBLE) >= 1e8 THEN TRY_CAST({text} AS DOUBLE) END"""
 
 
 class Categories(Field):

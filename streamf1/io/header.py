@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
@@ -17,8 +18,8 @@ class Header(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """Drop what does not tell two names or labels apart: letter case, and outer spaces."""
-    return text.strip().casefold()
+    """Drop what does not tell two names or labels apart: case, outer spaces, Unicode form."""
+    return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
 def find_header(head: str, expected: Collection[str]) -> Header:

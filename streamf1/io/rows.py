@@ -13,6 +13,7 @@ from streamf1._rows.columns import is_bad_weight
 from streamf1._rows.values import check_score, check_weight
 from streamf1._types import Bools, Floats
 from streamf1.io.fields import Categories, Field, Numbers, Times
+from streamf1.io.header import fold
 from streamf1.io.labels import DOUBTFUL, EMPTY, UNUSABLE, TextLabels
 from streamf1.io.layout import Layout
 from streamf1.io.local import InputError
@@ -45,7 +46,7 @@ class RowReader:
 
     def read(self, table: Table) -> Iterator[Rows]:
         fields = _Fields(table, self)
-        self.score_names = [field.column.name for field in fields.scores]
+        self.score_names = [field.column.name.strip() for field in fields.scores]
         rows_before, totals = 0, _TotalsCheck()
         for arrays in table.scan([sql for field in fields.all for sql in field.sql()]):
             for field in fields.all:
@@ -67,7 +68,7 @@ class RowReader:
         return NEG if code == EMPTY and self.layout.is_unlabelled_negative else code
 
     def encode_segment(self, text: str) -> int:
-        code = self._segment_codes.setdefault(text.strip(), len(self.segment_names))
+        code = self._segment_codes.setdefault(fold(text), len(self.segment_names))
         if code == len(self.segment_names):
             self.segment_names.append(text.strip())
         return code
