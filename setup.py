@@ -12,6 +12,7 @@ HOT_MODULES = [
     "river/rows.py",
     "river/tuner.py",
     "_counting/[!_]*.py",
+    "_joining/[!_]*.py",
     "_rows/[!_]*.py",
     *(f"_modes/{name}.py" for name in ("clock", "decay", "mode", "plain", "queue", "windows")),
 ]

@@ -44,12 +44,13 @@ def summary(stream, n):
 
 
 def bootstrap(stream, n=10**4, resamples=200):
-    """rapidstats gives an interval for the F1 at each threshold, not for the best."""
+    """rapidstats gives intervals at set thresholds, not for the best. It gets 20 of them."""
     columns = rows(stream, n)
+    grid = np.linspace(0, 0.95, 20).tolist()
     peer = rapidstats.Bootstrap(resamples, seed=1, sampling_method="poisson")
     times, (ours, _) = race(
         lambda: filled(columns).curve().bootstrap(resamples),
-        lambda: peer.confusion_matrix_at_thresholds(*columns, metrics=["fbeta"]),
+        lambda: peer.confusion_matrix_at_thresholds(*columns, grid, metrics=["fbeta"]),
         repeat=1,
     )
     assert ours.f1.low <= filled(columns).best().f1 <= ours.f1.high
@@ -81,7 +82,9 @@ def figures():
     for n in (10**4, 10**7):
         work = f"best F1, ROC AUC, average precision and KS, {show_size(n)} rows"
         yield speedup(work, "scikit-learn", per_stream(summary, n), 3)
-    yield speedup("`bootstrap(200)`, 1e4 rows", "rapidstats", per_stream(bootstrap))
+    yield speedup(
+        "`bootstrap(200)`, 1e4 rows", "rapidstats at 20 thresholds", per_stream(bootstrap)
+    )
     times = {stream: at_full_size(stream) for stream in ("fraud", "balanced")}
     for index, work in enumerate(["six plots", "`bootstrap(1000)`"]):
         yield ceiling(f"{work}, 1e7 rows", {s: t[index] for s, t in times.items()}, show=show_time)

@@ -7,7 +7,16 @@ from harness import SEED
 
 import streamf1
 
-SUITES = ["arrivals", "batches", "command", "modes", "river_metrics", "tuning", "choosing"]
+SUITES = [
+    "arrivals",
+    "batches",
+    "command",
+    "modes",
+    "river_metrics",
+    "tuning",
+    "choosing",
+    "joining",
+]
 
 assert streamf1.COMPILED, f"{streamf1.__file__} is not the compiled build"
 print(f"seed {SEED}")

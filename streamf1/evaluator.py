@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any, Self, SupportsFloat
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from streamf1._modes.choose import choose_mode
 from streamf1._modes.settings import Settings
 from streamf1._rows.labels import Labels
-from streamf1._saving import container, evaluators
-from streamf1._saving.files import StrPath, read_state, write_atomically
+from streamf1._saving import evaluators
+from streamf1._saving.saveable import Saveable
+from streamf1._types import State
 from streamf1.confusion import Confusion
 from streamf1.curve import Curve
 from streamf1.results import Trace
@@ -23,7 +24,7 @@ Times = ArrayLike | Sequence[datetime] | Time
 _ASSUMED_THRESHOLD = float("0.5")
 
 
-class StreamF1:
+class StreamF1(Saveable):
     """Evaluates a binary classifier row by row, and keeps its exact best-F1 threshold.
 
     A row is flagged when `score >= threshold`. Bad input raises ValueError or TypeError and
@@ -46,6 +47,9 @@ class StreamF1:
     >>> m.best().threshold, m.best().f1, m.at().f1
     (0.4, 0.8, 0.5)
     """
+
+    _KIND = "StreamF1"
+    _SAVED_ATTRIBUTES = ("_settings", "_mode")
 
     def __init__(
         self,
@@ -234,44 +238,11 @@ class StreamF1:
         self._mode.labels = labels
         self._settings.is_threshold_assumed &= other._settings.is_threshold_assumed
 
-    def to_bytes(self) -> bytes:
-        """Return the whole state, in a versioned and checksummed format. O(n).
+    def _export(self) -> State:
+        return {"kind": self._KIND, **evaluators.export(self._settings, self._mode)}
 
-        >>> m = StreamF1(window=100)
-        >>> m.update(1, 0.9)
-        >>> StreamF1.from_bytes(m.to_bytes()).best() == m.best()
-        True
-        """
-        return b"".join(self._pack())
-
-    @classmethod
-    def from_bytes(cls, data: bytes | bytearray | memoryview) -> Self:
-        """Restore an evaluator. No code is run; damaged or newer data raises ValueError."""
-        evaluator = cls.__new__(cls)
-        evaluator.__setstate__({"saved": data})
-        return evaluator
-
-    def save(self, path: StrPath) -> None:
-        """Write `to_bytes()` to a file, atomically: after any failure the old file is whole."""
-        write_atomically(path, self._pack())
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Restore an evaluator from a file that `save` wrote."""
-        return cls.from_bytes(read_state(path))
-
-    def _pack(self) -> list[bytes | memoryview]:
-        return container.pack(evaluators.export(self._settings, self._mode))
-
-    def __getstate__(self) -> dict[str, Any]:
-        state = {**vars(self), "saved": self.to_bytes()}
-        del state["_settings"], state["_mode"]
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        saved = memoryview(vars(self).pop("saved"))
-        self._settings, self._mode = evaluators.restore(container.unpack(saved))
+    def _restore(self, state: State) -> None:
+        self._settings, self._mode = evaluators.restore(state)
 
     def __repr__(self) -> str:
         return f"<StreamF1 of {self.n:,} rows: best {self.best()!r}, deployed {self.at()!r}>"

@@ -55,7 +55,7 @@ def test_import_is_light(tmp_path):
 def test_help_explains_every_public_name(name):
     public = getattr(streamf1, name)
     assert public.__doc__.splitlines()[0] in pydoc.render_doc(streamf1)
-    for member, value in inspect.getmembers(public) if inspect.isclass(public) else []:
+    for member, value in vars(public).items():
         assert member.startswith("_") or value.__doc__ or member in public.__doc__, member
 
 

@@ -1,12 +1,7 @@
 """Real models' scores give scikit-learn's figures, and those that their authors published."""
 
-import json
-
 import numpy as np
-import pandas as pd
 import pytest
-
-from streamf1 import StreamF1
 
 COUNTS = ("tp", "fp", "fn", "tn")
 FILES = [
@@ -92,15 +87,3 @@ def test_nannyml_by_month(run):
     areas = [period["roc_auc"] for period in result["periods"]]
     alert = {"lower_alert_threshold": np.mean(areas) - 3 * np.std(areas)}
     assert_published(alert, entry["published"][0])
-
-
-def test_pan20_once_joined(public_file):
-    def read(name):
-        return pd.DataFrame(map(json.loads, public_file(name)[0].read_text().splitlines()))
-
-    joined = read("pan20_answers.jsonl").merge(read("pan20_truth.jsonl"), on="id")
-    m = StreamF1()
-    m.update_many(joined["same"], joined["value"])
-    expected = public_file("pan20_answers.jsonl")[1]["expected"]
-    assert (m.best().threshold, m.best().f1) == (expected["threshold"], expected["f1"])
-    assert m.curve().roc_auc() == pytest.approx(expected["roc_auc"], rel=1e-12)

@@ -27,6 +27,7 @@ class Mode:
         self.clock = clock
         self.n: i64 = 0
         self.n_late: i64 = 0
+        self.can_revert = False
         self.unit = 1.0  # what the histogram holds for a weight of 1
 
     def update(self, y_true: object, y_score: object, weight: object, time: object) -> None:

@@ -17,7 +17,7 @@ from streamf1._types import State
 class Plain(Mode):
     def __init__(self, histogram: Histogram, labels: Labels) -> None:
         super().__init__(histogram, labels, None)
-        self._can_revert = not isinstance(histogram, BoundedHistogram)
+        self.can_revert = not isinstance(histogram, BoundedHistogram)
         # Rows of weight 0 make no threshold, and are kept only so that they can be reverted.
         self._weightless = Histogram(0.0)
 
@@ -25,19 +25,19 @@ class Plain(Mode):
         self.n += 1
         if weight > 0.0:
             self.histogram.add(score, side, weight)
-        elif self._can_revert:
+        elif self.can_revert:
             self._weightless.add(score, side, 1.0)
 
     def add_batch(self, batch: Batch) -> None:
         self.n += len(batch.scores)
-        if batch.weights is not None and self._can_revert:
+        if batch.weights is not None and self.can_revert:
             weightless = batch.select(batch.weights == 0)
             self._weightless.add_rows(weightless.is_positive, weightless.scores, None)
         batch = batch.with_weight()
         self.histogram.add_rows(batch.is_positive, batch.scores, batch.weights)
 
     def remove(self, score: float, side: i64, weight: float, time: object) -> bool:
-        if not self._can_revert:
+        if not self.can_revert:
             raise ValueError("cannot revert with max_bins: rounding has merged rows for good")
         histogram = self.histogram if weight > 0.0 else self._weightless
         held = histogram.weight_to_remove(score, side, weight if weight > 0.0 else 1.0)

@@ -23,8 +23,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         self.threshold = check_threshold(self.threshold)
-        self.window = _check_span(self.window, "window")
-        self.half_life = _check_span(self.half_life, "half_life")
+        self.window = check_span(self.window, "window")
+        self.half_life = check_span(self.half_life, "half_life")
         if self.max_bins is not None:
             self.max_bins = check_count(self.max_bins, "max_bins", MIN_BINS, MAX_INTEGER)
         if self.window is not None and self.half_life is not None:
@@ -44,7 +44,7 @@ class Settings:
             )
 
 
-def _check_span(span: Any, name: str) -> Span:
+def check_span(span: Any, name: str) -> Span:
     if isinstance(span, np.timedelta64):
         span = span.astype("timedelta64[us]").item() or timedelta(0)
     if isinstance(span, timedelta):

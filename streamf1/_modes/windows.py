@@ -105,6 +105,7 @@ class TimeWindow(Window):
         super().__init__(histogram, labels, clock)
         self._clock = clock
         self._duration = duration
+        self.can_revert = True
         # Rows that come in order go in the queue, which is far cheaper than a sorted list.
         self._stragglers: Any = SortedList()
         self._oldest_straggler = math.inf

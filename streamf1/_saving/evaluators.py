@@ -13,10 +13,7 @@ from streamf1._modes.queue import ROW, SIDE, WEIGHT
 from streamf1._modes.settings import Settings, Span
 from streamf1._rows.labels import Labels
 from streamf1._rows.times import microseconds
-from streamf1._saving.container import DamagedStateError
 from streamf1._types import Floats, State
-
-_KIND = "StreamF1"
 
 
 def export(settings: Settings, mode: Mode) -> State:
@@ -25,7 +22,6 @@ def export(settings: Settings, mode: Mode) -> State:
         if not isinstance(label, str | int | float | None):
             raise TypeError(f"only text, number and bool labels can be saved, not {label!r}")
     return {
-        "kind": _KIND,
         "threshold": repr(settings.threshold),
         "threshold_assumed": settings.is_threshold_assumed,
         "window": _export_span(settings.window),
@@ -38,20 +34,16 @@ def export(settings: Settings, mode: Mode) -> State:
 
 
 def restore(state: State) -> tuple[Settings, Mode]:
-    try:
-        _require(state["kind"] == _KIND, f"it holds a {state['kind']}, not a {_KIND}")
-        settings = Settings(
-            float(state["threshold"]),
-            _restore_span(state["window"]),
-            _restore_span(state["half_life"]),
-            state["max_bins"],
-            bool(state["threshold_assumed"]),
-        )
-        mode = choose_mode(settings, Labels(state["pos_label"], state["neg_label"]))
-        _check_contents(state["contents"])
-        mode.absorb(state["contents"])
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise DamagedStateError(repr(error)) from None
+    settings = Settings(
+        float(state["threshold"]),
+        _restore_span(state["window"]),
+        _restore_span(state["half_life"]),
+        state["max_bins"],
+        bool(state["threshold_assumed"]),
+    )
+    mode = choose_mode(settings, Labels(state["pos_label"], state["neg_label"]))
+    _check_contents(state["contents"])
+    mode.absorb(state["contents"])
     return settings, mode
 
 

@@ -33,9 +33,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--neg-label", metavar="V", help="the negative label (default: the first other one)")
     add("--weight", metavar="COL", help="the row weights")
     add("--negative-rate", metavar="R", type=float, default=1.0, help="the share of negatives kept")
-    add("--unlabelled", choices=["drop", "negative"], help="what an empty label means (drop)")
     add("--skip-bad", action="store_true", help="count unusable rows instead of stopping")
     add("--max-bins", metavar="K", type=int, help="bound memory by holding at most K scores")
+
+    add = parser.add_argument_group("late and missing labels").add_argument
+    add("--labels", metavar="FILE", help="take the labels from this file")
+    add("--id", metavar="COL", help="the column that joins the two files")
+    add("--unlabelled", choices=["drop", "negative"], help="what a missing label means (drop)")
+    add("--mature", metavar="SPAN", help="with --time, use only rows this old: 60d ...")
+    add("--blocked", metavar="COL", help="marks the stopped rows, which can get no label")
 
     add = parser.add_argument_group("choosing").add_argument
     add("--threshold", metavar="T", type=float, action="append", help="each score's deployed one")
@@ -49,8 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("comparing").add_argument
     add("--by", metavar="COL", help="add a line for each segment")
-    add("--time", metavar="COL", help="with --every, add a line for each period")
-    add("--every", metavar="SPAN", help="the length of a period: 15m, 6h, 1d, 1w, 1mo ...")
+    add("--time", metavar="COL", help="the time of each score")
+    add("--every", metavar="SPAN", help="with --time, add a line for each 6h, 1d, 1w, 1mo ...")
     add("--reference", metavar="FILE", help="training or validation scores to compare with")
     add("--reference-negative-rate", metavar="R", type=float, default=1.0, help="as above, for it")
 
@@ -68,6 +74,8 @@ def run(arguments: Namespace) -> str:
     as_html = arguments.html and import_module("streamf1.report.as_html")
 
     report = investigate(request)
+    if (problem := report.inputs.not_measurable) and (arguments.save or as_html):
+        raise ValueError(f"the figures are not measurable, so nothing was written: {problem}")
     if arguments.save:
         report.scores[0].summary.evaluator.save(arguments.save)
     if as_html:
@@ -99,6 +107,9 @@ def _request(given: Namespace) -> Request:
         neg_label=given.neg_label,
         is_unlabelled_negative=given.unlabelled == "negative",
         skips_bad=given.skip_bad,
+        id=given.id,
+        blocked=given.blocked,
+        mature=None if given.mature is None else values.seconds(given.mature),
     )
     return Request(
         files=given.files,
@@ -113,6 +124,7 @@ def _request(given: Namespace) -> Request:
         fn_cost=given.fn_cost,
         amount=given.amount,
         period=None if given.every is None else values.period(given.every),
+        labels_file=given.labels,
         reference=given.reference,
         reference_negative_rate=given.reference_negative_rate,
     )
@@ -124,8 +136,12 @@ def _check_combinations(given: Namespace) -> None:
         raise ValueError("give one --threshold for each --score, in the same order, or none")
     if given.save and scores > 1:
         raise ValueError("--save holds one score, so give one --score")
-    if (given.time is None) != (given.every is None):
-        raise ValueError("--time and --every go together")
+    if (given.time is None) != (given.every is None and given.mature is None):
+        raise ValueError("--time and either --every or --mature go together")
+    if (given.labels is None) != (given.id is None):
+        raise ValueError("--labels and --id go together")
+    if len(given.files) > 1 and (given.labels or given.mature):
+        raise ValueError("--labels and --mature take one file of scores")
     if (given.fp_cost is None) != (given.fn_cost is None):
         raise ValueError("--fp-cost and --fn-cost go together")
 

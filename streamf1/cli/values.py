@@ -17,6 +17,13 @@ def period(text: str) -> Period:
     return Period(months=count) if unit == "mo" else Period(seconds=count * _SECONDS[unit])
 
 
+def seconds(text: str) -> int:
+    span = period(text)
+    if span.months:
+        raise ValueError(f"months differ in length, so give {text} in days")
+    return span.seconds
+
+
 def thresholds(text: str) -> list[float]:
     """Read a list, or `start:stop:step` without `stop`. Decimal steps give 0.65 exactly."""
     try:

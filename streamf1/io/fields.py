@@ -23,7 +23,7 @@ class Field:
 
     def __init__(self, table: Table, column: Column) -> None:
         self.column = column
-        self._source = table.name
+        self.source = table.name
         self._as_text = f"CAST({column.sql} AS VARCHAR)"
         self._texts: nanoarrow.Array = None
 
@@ -39,8 +39,9 @@ class Field:
     def text(self, row: int) -> str:
         return self._texts[row].as_py() or ""
 
-    def refuse(self, row_number: int, cause: object) -> InputError:
-        return InputError(f"{self._source}, row {row_number}, column {self.column.name!r}: {cause}")
+    def explain(self, row: int) -> str:
+        """Say why a value cannot be used."""
+        raise NotImplementedError
 
 
 class Numbers(Field):
@@ -84,7 +85,6 @@ class Numbers(Field):
             raise self._ambiguous("has numbers like 1,234, which may be decimals or thousands")
 
     def explain(self, row: int) -> str:
-        """Say why a value cannot be used."""
         if not math.isnan(self.values[row]):
             try:
                 self._check(float(self.values[row]))
@@ -103,7 +103,7 @@ class Numbers(Field):
 
     def _ambiguous(self, problem: str) -> InputError:
         fix = "save it with decimal points and no thousands separators"
-        return InputError(f"{self._source}: the column {self.column.name!r} {problem}: {fix}")
+        return InputError(f"{self.source}: the column {self.column.name!r} {problem}: {fix}")
 
 
 class Times(Numbers):
@@ -138,10 +138,13 @@ class Times(Numbers):
 class Categories(Field):
     """Few distinct texts, each turned into a small integer the first time that it is seen."""
 
-    def __init__(self, table: Table, column: Column, encode: Callable[[str], int]) -> None:
+    def __init__(
+        self, table: Table, column: Column, encode: Callable[[str], int], problems: dict[str, str]
+    ) -> None:
         super().__init__(table, column)
         self.codes: NDArray[np.int32] = np.zeros(0, np.int32)
         self._encode = encode
+        self._problems = problems  # by text; `encode` adds to them
         # Comparing hashes keeps the rows' texts out of Python.
         self._hashes = np.zeros(0, np.uint64)
         self._known_codes = np.zeros(0, np.int32)
@@ -158,7 +161,7 @@ class Categories(Field):
             firsts = np.sort(new_rows[np.unique(hashes[new_rows], return_index=True)[1]])
             if len(self._hashes) + len(firsts) > MAX_CATEGORIES:
                 problem = f"has more than {MAX_CATEGORIES} different values"
-                raise InputError(f"{self._source}: the column {self.column.name!r} {problem}")
+                raise InputError(f"{self.source}: the column {self.column.name!r} {problem}")
             codes = [self._encode(self.text(row)) for row in firsts.tolist()]
             known = np.append(self._hashes, hashes[firsts])
             order = known.argsort()
@@ -166,6 +169,54 @@ class Categories(Field):
             self._known_codes = np.append(self._known_codes, np.array(codes, np.int32))[order]
             places = self._hashes.searchsorted(hashes)
         self.codes = self._known_codes[places]
+
+    def explain(self, row: int) -> str:
+        return self._problems[self.text(row)]
+
+
+class Ids(Field):
+    """Ids as 64-bit hashes of their text, in which 17 and 17.0 are the same."""
+
+    def __init__(self, table: Table, column: Column) -> None:
+        super().__init__(table, column)
+        self.hashes: NDArray[np.uint64] = np.zeros(0, np.uint64)
+        self.is_empty: Bools = np.zeros(0, dtype=bool)
+
+    def sql(self) -> list[str]:
+        text = f"trim(coalesce({self._as_text}, ''))"
+        whole = f"""CASE WHEN suffix({text}, '.0')
+            THEN regexp_replace({text}, '^(\\d+)\\.0$', '\\1') ELSE {text} END"""
+        return [f"hash({whole})", f"CAST({text} = '' AS UTINYINT)"]
+
+    def read(self, arrays: Arrays) -> None:
+        self.hashes = _as_numpy(next(arrays), np.uint64)
+        self.is_empty = _as_numpy(next(arrays), np.bool_)
+
+    def explain(self, row: int) -> str:
+        return "the id is empty"
+
+
+def scan_fields(table: Table, fields: list[Field]) -> Iterator[int]:
+    """Read each batch into the fields, and yield the number of rows before it."""
+    rows_before = 0
+    for rows, arrays in table.scan([sql for field in fields for sql in field.sql()]):
+        for field in fields:
+            field.read(arrays)
+        yield rows_before
+        rows_before += rows
+    for field in fields:
+        field.finish()
+    if not rows_before:
+        raise InputError(f"{table.name} has no rows")
+
+
+def stop_at_first(faults: list[tuple[Field, Bools]], rows_before: int) -> None:
+    """Refuse the first row that any field's mask marks."""
+    firsts = [(int(is_bad.argmax()), field) for field, is_bad in faults if is_bad.any()]
+    if firsts:
+        row, field = min(firsts, key=lambda first: first[0])
+        place = f"{field.source}, row {rows_before + row + 1}, column {field.column.name!r}"
+        raise InputError(f"{place}: {field.explain(row)}")
 
 
 def _as_numpy(array: nanoarrow.Array, dtype: type[Any]) -> NDArray[Any]:

@@ -25,10 +25,13 @@ class Layout:
     neg_label: str | None = None
     is_unlabelled_negative: bool = False
     skips_bad: bool = False
+    id: str | None = None  # joins the scores with a file of labels
+    blocked: str | None = None
+    mature: float | None = None  # the seconds after which a row's label is final
 
     def header_names(self) -> list[str]:
         labels = [self.label] if self.label else _USUAL_NAMES["label"].split()
-        return labels + (self.scores or _USUAL_NAMES["score"].split())
+        return [*labels, *(self.scores or _USUAL_NAMES["score"].split()), *filter(None, [self.id])]
 
     def label_column(self, table: Table) -> Column:
         return _usual(table, "label") if self.label is None else table.find(self.label)

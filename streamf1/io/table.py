@@ -69,14 +69,14 @@ class Table:
     def list_columns(self) -> str:
         return f"Its columns are {', '.join(repr(column.name) for column in self.columns)}"
 
-    def scan(self, expressions: list[str]) -> Iterator[Iterator[nanoarrow.Array]]:
-        """Yield the value of each SQL expression, a batch of rows at a time, in file order."""
+    def scan(self, expressions: list[str]) -> Iterator[tuple[int, Iterator[nanoarrow.Array]]]:
+        """Yield batches in file order: their length, and the values of each SQL expression."""
         with self._explaining():
             relation = self._connection.sql(f"SELECT {', '.join(expressions)} FROM {self._reader}")
             with nanoarrow.ArrayStream(relation) as batches, progress_bar(self.name) as show:
                 for batch in batches:
                     show(self._connection.query_progress())
-                    yield batch.iter_children()
+                    yield len(batch), batch.iter_children()
 
     def _open(
         self, path: Path, scratch: Path, expected: Collection[str]

@@ -38,7 +38,7 @@ def render(report: Report) -> str:
     sentences = [*overview(report), ranking(champion.summary)]
     page = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
     return page.substitute(
-        title=escape(f"Thresholds for {printable(champion.summary.name or report.source)}"),
+        title=escape(f"Thresholds for {printable(champion.summary.name or report.inputs.source)}"),
         overview="".join(f"<p>{escape(sentence)}</p>" for sentence in sentences),
         slider=json.dumps(_slider(report, curve)).replace("<", "\\u003c"),
         choices=_table(TextTable("Choices", headline(report, champion)), _MAX_TABLE_LINES),

@@ -5,13 +5,25 @@ from dataclasses import asdict
 
 from streamf1.confusion import Confusion, json_number
 from streamf1.report.findings import Findings, Report, Summary
+from streamf1.report.periods import iso_time
 
 
 def render(report: Report) -> str:
-    champion, *challengers = (_findings(report, findings) for findings in report.scores)
-    result = {**champion, "left_out": report.left_out}
-    if challengers:
-        result["challengers"] = challengers
+    inputs = report.inputs
+    result: dict[str, object] = {
+        "rows": inputs.tallies[0].overall.n,
+        "best": None,
+        "deployed": None,
+    }
+    if not inputs.not_measurable:
+        result, *challengers = (_findings(report, findings) for findings in report.scores)
+        if challengers:
+            result["challengers"] = challengers
+    result |= {"not_measurable": inputs.not_measurable, "left_out": inputs.left_out}
+    if inputs.label_counts:
+        result["labels"] = inputs.label_counts
+    if inputs.mature_until is not None:
+        result["up_to"] = iso_time(inputs.mature_until)
     return json.dumps(result, allow_nan=False)
 
 

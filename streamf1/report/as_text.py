@@ -9,6 +9,8 @@ _FIGURES = ["", "threshold", "F1", "precision", "recall", "alert rate"]
 
 
 def render(report: Report) -> str:
+    if report.inputs.not_measurable:
+        return "\n".join(overview(report))
     champion = report.scores[0]
     lines = headline(report, champion)
     name = f"{printable(champion.summary.name)}: " * (len(report.scores) > 1)

@@ -9,6 +9,7 @@ from streamf1._counting.cells import POS
 from streamf1.confusion import Confusion
 from streamf1.curve import Curve
 from streamf1.evaluator import StreamF1
+from streamf1.io.local import InputError
 from streamf1.report.inputs import Inputs, read_inputs
 from streamf1.report.request import Request
 from streamf1.report.tally import Tally
@@ -73,8 +74,7 @@ class Findings:
 @dataclass(frozen=True)
 class Report:
     request: Request
-    source: str
-    left_out: dict[str, int]
+    inputs: Inputs
     reference_left_out: dict[str, int]
     scores: list[Findings]
 
@@ -90,15 +90,21 @@ class Report:
 def investigate(request: Request) -> Report:
     inputs = read_inputs(request)
     reference = None if request.reference is None else read_inputs(_for_reference(request))
+    if reference and reference.not_measurable:
+        raise InputError(f"{reference.source} is not measurable: {reference.not_measurable}")
     scores = [_findings(request, inputs, reference, index) for index in range(len(inputs.tallies))]
     reference_left_out = reference.left_out if reference else {}
-    return Report(request, inputs.source, inputs.left_out, reference_left_out, scores)
+    return Report(request, inputs, reference_left_out, scores)
 
 
 def _for_reference(request: Request) -> Request:
-    layout = replace(request.layout, amounts=[], segment=None, time=None)
+    layout = replace(
+        request.layout, amounts=[], segment=None, time=None, id=None, blocked=None, mature=None
+    )
     rate = request.reference_negative_rate
-    return replace(request, files=[str(request.reference)], layout=layout, negative_rate=rate)
+    return replace(
+        request, files=[str(request.reference)], layout=layout, negative_rate=rate, labels_file=None
+    )
 
 
 def _findings(request: Request, inputs: Inputs, reference: Inputs | None, index: int) -> Findings:

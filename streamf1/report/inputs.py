@@ -7,11 +7,13 @@ from typing import Any
 
 from streamf1._saving.files import is_state_file
 from streamf1.evaluator import StreamF1
+from streamf1.io.join import LabelIndex
 from streamf1.io.local import InputError, LocalFile, local_file
-from streamf1.io.rows import RowReader
+from streamf1.io.reader import RowReader
+from streamf1.io.rows import gather
 from streamf1.io.table import Table
 from streamf1.report.request import Request
-from streamf1.report.tally import Tally, gather
+from streamf1.report.tally import Tally
 
 _ROWS_AT_ONCE = 2**24
 _BOUNDED_ROWS_AT_ONCE = 2**20
@@ -23,6 +25,9 @@ class Inputs:
     tallies: list[Tally]  # one for each score column
     segment_names: list[str]
     left_out: dict[str, int]
+    label_counts: dict[str, int]  # for a separate file of labels
+    mature_until: float | None
+    not_measurable: str | None
 
 
 def read_inputs(request: Request) -> Inputs:
@@ -37,9 +42,15 @@ def read_inputs(request: Request) -> Inputs:
             for index in range(max(1, len(request.layout.scores)))
         ]
         reader = RowReader(request.layout)
+        if request.labels_file is not None:
+            file = stack.enter_context(local_file(request.labels_file))
+            with closing(Table(file, request.layout.header_names())) as table:
+                reader.index = LabelIndex(table, request.layout, reader.labels)
         for file in tables:
             _read_table(file, reader, tallies)
 
+    label_counts = reader.index.account() if reader.index else {}
+    problem = next(filter(None, (tally.coverage.problem() for tally in tallies)), None)
     if saved is None:
         _check_usable(source, tallies[0].overall, reader)
     else:
@@ -47,7 +58,15 @@ def read_inputs(request: Request) -> Inputs:
             with _naming(source):
                 saved.merge(tallies[0].overall)
         tallies[0].overall = saved
-    return Inputs(source, tallies, reader.segment_names, dict(reader.left_out))
+    return Inputs(
+        source,
+        tallies,
+        reader.segment_names,
+        dict(reader.left_out),
+        label_counts,
+        reader.mature_until,
+        problem,
+    )
 
 
 def _settings(request: Request, score_index: int, saved: StreamF1 | None) -> dict[str, Any]:
@@ -64,11 +83,13 @@ def _merge_states(files: list[LocalFile], request: Request) -> StreamF1:
         merged = StreamF1.load(files[0].path)
         if request.max_bins not in (None, merged.max_bins):
             raise ValueError(f"it was saved with max_bins={merged.max_bins}, which cannot change")
-        needs_rows = layout.segment or layout.time or layout.amounts or len(layout.scores) > 1
+        needs_rows = (
+            layout.segment or layout.time or layout.id or layout.amounts or len(layout.scores) > 1
+        )
         if needs_rows or request.negative_rate != 1:
             raise ValueError(
                 "a saved state has one score and no other columns, so it cannot be "
-                "split, priced or weighted again"
+                "joined, split, priced or weighted again"
             )
     for file in files[1:]:
         with _naming(file.name):
@@ -90,7 +111,10 @@ def _read_table(file: LocalFile, reader: RowReader, tallies: list[Tally]) -> Non
 def _check_usable(source: str, evaluator: StreamF1, reader: RowReader) -> None:
     deployed = evaluator.at()
     if not evaluator.n:
-        causes = [*reader.labels.problems.values(), "each has an empty or unusable value"]
+        counts = ", ".join(
+            f"{n} {cause.replace('_', ' ')}" for cause, n in reader.left_out.items() if n
+        )
+        causes = [*reader.labels.problems.values(), counts]
         raise InputError(f"{source} has no usable rows: {causes[0]}")
     if deployed.tp + deployed.fn and not deployed.fp + deployed.tn:
         raise InputError(

@@ -29,5 +29,9 @@ class Period:
     def name(self, number: int) -> str:
         if self.months:
             return str(np.datetime64(number * self.months, "M"))
-        start = np.datetime64(_FIRST_MONDAY + number * self.seconds, "s")
-        return f"{start}Z" if self.seconds % _DAY else str(start.astype("M8[D]"))
+        start = iso_time(_FIRST_MONDAY + number * self.seconds)
+        return start if self.seconds % _DAY else start.partition("T")[0]
+
+
+def iso_time(seconds: float) -> str:
+    return f"{np.datetime64(int(seconds), 's')}Z"

@@ -21,6 +21,7 @@ class Request:
     fn_cost: float | str | None = None  # a number, or one of the layout's amounts
     amount: str | None = None
     period: Period | None = None
+    labels_file: str | None = None
     reference: str | None = None
     reference_negative_rate: float = 1.0
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from streamf1.confusion import Confusion, show_count, show_ratio, show_threshold
 from streamf1.report.findings import MIN_POSITIVES, Findings, Report, Summary
+from streamf1.report.periods import iso_time
 
 _CHOICES = {
     "at_precision": "precision >= {}",
@@ -15,7 +16,14 @@ _CHOICES = {
     "at_alert_rate": "alert rate <= {}",
     "cheapest": "cheapest",
 }
-_LEFT_OUT = {"empty_label": "no label", "empty_score": "no score", "unusable": "an unusable value"}
+_LEFT_OUT = {
+    "empty_label": "with no label",
+    "empty_score": "with no score",
+    "unusable": "with an unusable value",
+    "duplicate": "with a repeated id",
+    "immature": "not yet mature",
+    "blocked": "blocked",
+}
 
 
 class TextTable(NamedTuple):
@@ -25,13 +33,22 @@ class TextTable(NamedTuple):
 
 
 def overview(report: Report) -> list[str]:
+    inputs = report.inputs
     summary, rate = report.scores[0].summary, report.request.negative_rate
     positives = f"{show_count(summary.positives)} ({_percent(summary.positive_share)})"
-    lines = [f"{report.source}: {summary.evaluator.n} rows; positives: {positives}"]
-    for place, counts in [("", report.left_out), (" of the reference", report.reference_left_out)]:
-        causes = [f"{count} with {_LEFT_OUT[cause]}" for cause, count in counts.items() if count]
+    lines = [f"{inputs.source}: {summary.evaluator.n} rows; positives: {positives}"]
+    for place, counts in [("", inputs.left_out), (" of the reference", report.reference_left_out)]:
+        causes = [f"{count} {_LEFT_OUT[cause]}" for cause, count in counts.items() if count]
         if causes:
             lines.append(f"Rows left out{place}: {', '.join(causes)}.")
+    if inputs.label_counts:
+        fates = [f"{count} {fate}" for fate, count in inputs.label_counts.items() if count]
+        lines.append(f"Labels: {', '.join(fates)}.")
+    if inputs.mature_until is not None:
+        lines.append(f"These are the mature rows, scored up to {iso_time(inputs.mature_until)}.")
+    if inputs.not_measurable:
+        figures = "F1, precision, recall and the best threshold"
+        return [*lines, f"{figures} are not measurable: {inputs.not_measurable}."]
     if rate != 1:
         lines.append(f"Negatives were sampled at {rate:g}, so each counts {1 / rate:g} times.")
     if summary.has_few_positives:

@@ -1,13 +1,12 @@
 """The evaluators behind one score column: overall, by group, and weighted by money."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from streamf1._joining.coverage import Coverage
 from streamf1._rows.batch import Batch
 from streamf1.evaluator import StreamF1
 from streamf1.io.fields import MAX_CATEGORIES
@@ -22,11 +21,14 @@ class Tally:
         self._score_index = score_index
         self.name = ""
         self.overall = StreamF1(**settings)
+        self.coverage = Coverage()
         self.money = {name: StreamF1(**settings) for name in request.layout.amounts}
         self.segments: dict[int, StreamF1] = defaultdict(lambda: StreamF1(**settings))
         self.periods: dict[int, StreamF1] = defaultdict(lambda: StreamF1(**settings))
 
     def add(self, rows: Rows) -> None:
+        self._note_coverage(rows)
+        rows = rows.select(rows.is_labelled)
         weights, rate = rows.weights, self._request.negative_rate
         if rate != 1:
             weights = np.where(rows.is_positive, 1, 1 / rate) * (1 if weights is None else weights)
@@ -40,27 +42,17 @@ class Tally:
         if rows.times is not None and self._request.period is not None:
             _add_by_key(self.periods, self._request.period.numbers(rows.times), batch)
 
-
-def gather(batches: Iterable[Rows], size: int) -> Iterator[Rows]:
-    """Join batches, because an evaluator sorts a large one faster than it inserts small ones."""
-    waiting: list[Rows] = []
-    for batch in batches:
-        waiting.append(batch)
-        if sum(len(rows.is_positive) for rows in waiting) >= size:
-            yield _drain(waiting)
-    if waiting:
-        yield _drain(waiting)
-
-
-def _drain(batches: list[Rows]) -> Rows:
-    def join(parts: list[Any]) -> Any:
-        if isinstance(parts[0], list):
-            return [np.concatenate(column) for column in zip(*parts, strict=True)]
-        return None if parts[0] is None else np.concatenate(parts)
-
-    joined = Rows(*(join([getattr(rows, f.name) for rows in batches]) for f in fields(Rows)))
-    batches.clear()
-    return joined
+    def _note_coverage(self, rows: Rows) -> None:
+        is_flagged = rows.scores[self._score_index] >= self.overall.threshold
+        kinds = is_flagged.view(np.uint8) + 2 * rows.is_blocked.view(np.uint8)
+        kinds += 4 * rows.is_labelled.view(np.uint8)
+        counts = np.bincount(kinds)
+        weights = counts if rows.weights is None else np.bincount(kinds, rows.weights)
+        for kind in np.flatnonzero(counts).tolist():
+            group = bool(kind & 1), bool(kind & 2), float(counts[kind]), float(weights[kind])
+            self.coverage.add_scored(*group)
+            if kind & 4:
+                self.coverage.add_labelled(*group)
 
 
 def _add_by_key(groups: dict[int, StreamF1], keys: NDArray[Any], batch: Batch) -> None:

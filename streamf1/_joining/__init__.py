@@ -1,0 +1,1 @@
+"""The join of scores with labels that come later."""

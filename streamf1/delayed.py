@@ -1,0 +1,283 @@
+"""Joins scores with labels that come days later."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from datetime import UTC, datetime, timedelta
+from types import MappingProxyType
+from typing import Any, Literal, SupportsFloat
+from uuid import UUID
+
+from streamf1._joining.held import export_held, restore_held
+from streamf1._joining.join import Join
+from streamf1._joining.target import Target
+from streamf1._modes.settings import check_span
+from streamf1._rows.labels import Labels
+from streamf1._rows.times import microseconds
+from streamf1._rows.values import MAX_INTEGER, check_count, check_share
+from streamf1._saving.saveable import Saveable
+from streamf1._types import State
+from streamf1.confusion import Confusion
+from streamf1.evaluator import StreamF1, Time
+
+Id = str | int | UUID
+_MIN_SAMPLE = 1e-6
+
+
+@dataclass(frozen=True)
+class JoinCounts:
+    """Where the events given to a `DelayedLabels` are. Each is in exactly one count.
+
+    Scores:
+        matched: It has its label.
+        pending: It waits for its label.
+        expired: It got none within the timeout, and was dropped or became a negative.
+        blocked: The same for a blocked row, which never becomes a negative.
+        late: It was already older than the timeout when it came, and was not used.
+
+    Labels:
+        joined: It found a score.
+        waiting: It waits for a score.
+        orphaned: It found none within the timeout.
+        corrected: It replaced another label.
+        uncorrected: The same, but an evaluator could not take its row back.
+
+    Either:
+        duplicate: It was a repeat, or a label older than the one held.
+        sampled_out: Its id is not in the sample.
+        refused: It raised an error.
+    """
+
+    matched: int
+    pending: int
+    expired: int
+    blocked: int
+    late: int
+    joined: int
+    waiting: int
+    orphaned: int
+    corrected: int
+    uncorrected: int
+    duplicate: int
+    sampled_out: int
+    refused: int
+
+
+@dataclass(frozen=True)
+class JoinResult:
+    """What one evaluator behind a `DelayedLabels` can truthfully say.
+
+    Attributes:
+        best, deployed: The outcomes, or None if they are not measurable.
+        not_measurable: The reason why they are not, or None.
+        up_to: The score time that they reach, or None before there is one.
+    """
+
+    best: Confusion | None
+    deployed: Confusion | None
+    not_measurable: str | None
+    up_to: datetime | None
+
+
+class DelayedLabels(Saveable):
+    """Feeds an evaluator with scores whose labels come later, twice, corrected or never.
+
+    Times are as for `StreamF1`, and the clock is the latest one seen. A bad event raises
+    ValueError or TypeError, and is counted as refused.
+
+    Args:
+        evaluator: A `StreamF1`, or several by name when several models score each id.
+        timeout: How long a score and a label wait for each other, and repeats are recognised.
+        unlabelled: What a score without a label is. With "drop" it is left out, and the others
+            enter when they match. With "negative", for when only positives are reported, rows of
+            both classes enter once the timeout has passed.
+        max_pending: How many ids may be held, matched ones too. An event that would add another
+            raises `PendingLimitError`.
+        sample: The share of ids to keep, by a stable hash. Their weights are divided by it.
+
+    >>> join = DelayedLabels(StreamF1(), timeout=timedelta(days=60), unlabelled="drop")
+    >>> for payment, score in [("a", 0.9), ("b", 0.2), ("c", 0.95)]:
+    ...     join.score(payment, score)
+    >>> join.label("b", 0)
+    >>> join.label("a", 1)
+    >>> join.result().best.threshold, join.n_pending
+    (0.9, 1)
+    """
+
+    _KIND = "DelayedLabels"
+    _SAVED_ATTRIBUTES = ("_evaluators", "_numbers", "_settings", "_join")
+
+    def __init__(
+        self,
+        evaluator: StreamF1 | Mapping[str, StreamF1],
+        *,
+        timeout: timedelta,
+        unlabelled: Literal["drop", "negative"],
+        max_pending: int = 20_000_000,
+        sample: float = 1.0,
+    ) -> None:
+        duration = None if isinstance(timeout, int | float) else check_span(timeout, "timeout")
+        if not isinstance(duration, timedelta):
+            raise TypeError(f"timeout must be a timedelta, not {timeout!r}")
+        if unlabelled not in ("drop", "negative"):
+            raise ValueError(f'unlabelled must be "drop" or "negative", not {unlabelled!r}')
+        sample = check_share(sample, "sample")
+        if sample < _MIN_SAMPLE:
+            raise ValueError(f"sample must be at least {_MIN_SAMPLE}, not {sample}")
+        max_pending = check_count(max_pending, "max_pending", 1, MAX_INTEGER)
+        self._evaluators = _by_name(evaluator)
+        self._numbers = {name: number for number, name in enumerate(self._evaluators)}
+        self._settings = {
+            "timeout": microseconds(duration),
+            "unlabelled": unlabelled,
+            "max_pending": max_pending,
+            "sample": sample,
+        }
+        evaluators = list(self._evaluators.values())
+        labels, targets = _agree(evaluators), [_target(each) for each in evaluators]
+        waits = unlabelled == "negative"
+        self._join = Join(targets, labels, microseconds(duration), waits, max_pending, sample)
+
+    @property
+    def evaluator(self) -> StreamF1:
+        """The evaluator, if there is just one. Its own answers do not check for missing labels."""
+        return self._evaluator(None)
+
+    @property
+    def evaluators(self) -> Mapping[Any, StreamF1]:
+        """The evaluators, by name."""
+        return MappingProxyType(self._evaluators)
+
+    @property
+    def n_pending(self) -> int:
+        """The number of scores that wait for a label."""
+        return self._join.tallies.pending
+
+    @property
+    def counts(self) -> JoinCounts:
+        """Where every event so far is."""
+        return JoinCounts(
+            *(getattr(self._join.tallies, count.name) for count in fields(JoinCounts))
+        )
+
+    def score(
+        self,
+        id: Id,
+        y_score: SupportsFloat,
+        time: Time | None = None,
+        weight: float = 1.0,
+        blocked: bool = False,
+        *,
+        model: str | None = None,
+    ) -> None:
+        """Add a score. Of repeats for one id and model, the first counts.
+
+        `blocked` says that the row was stopped, so that no label is to be expected. `model`
+        names the evaluator, if there are several.
+        """
+        try:
+            number = self._numbers[model] if model in self._numbers else self._number(model)
+            self._join.score(id, y_score, time, weight, blocked, number)
+        except (TypeError, ValueError):
+            self._join.tallies.refused += 1
+            raise
+
+    def label(self, id: Id, y_true: object, time: Time | None = None) -> None:
+        """Add the label for all of an id's scores, before or after them. The latest one counts."""
+        try:
+            self._join.label(id, y_true, time)
+        except (TypeError, ValueError):
+            self._join.tallies.refused += 1
+            raise
+
+    def advance(self, time: Time) -> None:
+        """Move the clock forward while no events come, so that rows mature or expire."""
+        self._join.advance(time)
+
+    def result(self, model: str | None = None) -> JoinResult:
+        """Return the best and the deployed outcome, unless flagged rows largely lack labels."""
+        join, evaluator = self._join, self._evaluator(model)
+        target = join.targets[self._number(model)]
+        reach = (
+            join.clock.now - join.timeout if join.waits_for_maturity else target.latest_score_time
+        )
+        epoch = datetime.fromtimestamp(0, UTC)
+        up_to = epoch + timedelta(microseconds=reach) if reach > -math.inf else None
+        if problem := target.coverage.problem():
+            return JoinResult(None, None, problem, up_to)
+        return JoinResult(evaluator.best(), evaluator.at(), None, up_to)
+
+    def __repr__(self) -> str:
+        return f"<DelayedLabels with {self.counts!r}>"
+
+    def _number(self, model: str | None) -> int:
+        if model is None and len(self._numbers) == 1:
+            return 0
+        if model not in self._numbers:
+            raise ValueError(f"model must be one of {list(self._numbers)}, not {model!r}")
+        return self._numbers[model]
+
+    def _evaluator(self, model: str | None) -> StreamF1:
+        return list(self._evaluators.values())[self._number(model)]
+
+    def _export(self) -> State:
+        join = self._join
+        models = [
+            {"name": name, "evaluator": evaluator._export(), **target.export()}
+            for (name, evaluator), target in zip(
+                self._evaluators.items(), join.targets, strict=True
+            )
+        ]
+        progress = {
+            "clock": join.clock.export(),
+            "counts": asdict(self.counts),
+            **export_held(join),
+        }
+        return {"kind": self._KIND, "settings": self._settings, "models": models, **progress}
+
+    def _restore(self, state: State) -> None:
+        named = {
+            model["name"]: StreamF1._from_state(model["evaluator"]) for model in state["models"]
+        }
+        settings = state["settings"] | {
+            "timeout": timedelta(microseconds=state["settings"]["timeout"])
+        }
+        DelayedLabels.__init__(self, named.get(None, named), **settings)
+        join = self._join
+        join.clock.now = join.clock.absorb(state["clock"])
+        for count in fields(JoinCounts):
+            setattr(join.tallies, count.name, state["counts"][count.name])
+        for target, model in zip(join.targets, state["models"], strict=True):
+            target.restore(model)
+        restore_held(join, state)
+
+
+def _by_name(given: object) -> dict[str | None, StreamF1]:
+    if isinstance(given, StreamF1):
+        return {None: given}
+    if not isinstance(given, Mapping) or not all(
+        isinstance(name, str) and isinstance(each, StreamF1) for name, each in given.items()
+    ):
+        raise TypeError(f"evaluator must be a StreamF1, or several by name, not {given!r}")
+    if not given or len(set(map(id, given.values()))) < len(given):
+        raise ValueError("give at least one evaluator, and a separate one for each name")
+    return dict(given)
+
+
+def _agree(evaluators: list[StreamF1]) -> Labels:
+    """Give the evaluators one set of labels, and tell them that their rows will have times."""
+    labels = evaluators[0]._mode.labels
+    for evaluator in evaluators:
+        labels = labels.merged(evaluator._mode.labels)
+        if evaluator._mode.clock is not None:
+            evaluator._mode.clock.check(0.0)
+    for evaluator in evaluators:
+        evaluator._mode.labels = labels
+        if evaluator._mode.clock is not None:
+            evaluator._mode.clock.accept(0.0)
+    return labels
+
+
+def _target(evaluator: StreamF1) -> Target:
+    span = evaluator.window or evaluator.half_life or math.inf
+    return Target(evaluator._mode, microseconds(span) if isinstance(span, timedelta) else span)

@@ -1,0 +1,109 @@
+"""Joins a score file with a label file, by the rules of `DelayedLabels`."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamf1._types import Bools, Floats
+from streamf1.io.fields import Categories, Field, Ids, Times, scan_fields, stop_at_first
+from streamf1.io.header import fold
+from streamf1.io.labels import DOUBTFUL, EMPTY, UNUSABLE, TextLabels
+from streamf1.io.layout import Layout
+from streamf1.io.local import InputError
+from streamf1.io.table import Table
+
+Hashes = NDArray[np.uint64]
+
+
+class LabelIndex:
+    """A label file by id. Of an id's labels the latest counts, or without times, the last."""
+
+    def __init__(self, table: Table, layout: Layout, labels: TextLabels) -> None:
+        self.name = table.name
+        self.counts = Counter({"unusable": 0})
+        ids = Ids(table, table.find(str(layout.id)))
+        label = Categories(table, layout.label_column(table), labels.classify, labels.problems)
+        has_times = layout.time and any(fold(c.name) == fold(layout.time) for c in table.columns)
+        time = Times(table, table.find(str(layout.time))) if has_times else None
+        fields: list[Field] = [ids, label, *filter(None, [time])]
+
+        parts: list[tuple[NDArray[Any], ...]] = [(ids.hashes, label.codes, np.zeros(0))]
+        for rows_before in scan_fields(table, fields):
+            faults: list[tuple[Field, Bools]] = [
+                (label, label.codes == UNUSABLE),
+                (ids, ids.is_empty),
+            ]
+            if time:
+                faults.append((time, time.is_bad()))
+            is_given = label.codes != EMPTY
+            fatal = [] if layout.skips_bad else [(field, bad & is_given) for field, bad in faults]
+            stop_at_first([(label, label.codes == DOUBTFUL), *fatal], rows_before)
+            is_used = is_given & ~np.logical_or.reduce([is_bad for _, is_bad in faults])
+            self.counts["unusable"] += int(np.count_nonzero(~is_used))
+            times = time.values if time else np.full(len(is_used), -np.inf)
+            parts.append((ids.hashes[is_used], label.codes[is_used], times[is_used]))
+
+        hashes, codes, times = map(np.concatenate, zip(*parts, strict=True))
+        order = np.lexsort((times, hashes)) if time else hashes.argsort(kind="stable")
+        self._hashes, self._codes, self._times = hashes[order], codes[order], times[order]
+        self._is_found = np.zeros(len(order), dtype=bool)
+        self.latest_time = float(times.max(initial=-np.inf))
+
+    def look_up(self, hashes: Hashes, deadlines: Floats | None) -> NDArray[np.int32]:
+        """Return each id's label, of those given before its deadline, or EMPTY."""
+        order = hashes.argsort()  # sorted keys are found several times faster
+        places = np.empty(len(hashes), dtype=np.intp)
+        places[order] = self._hashes.searchsorted(hashes[order], side="right") - 1
+        codes = np.full(len(hashes), EMPTY, dtype=np.int32)
+        rows = np.flatnonzero(places >= 0)
+        while len(rows):
+            rows = rows[self._hashes[places[rows]] == hashes[rows]]
+            is_late = self._times[places[rows]] >= (
+                np.inf if deadlines is None else deadlines[rows]
+            )
+            found = rows[~is_late]
+            codes[found] = self._codes[places[found]]
+            self._is_found[places[found]] = True
+            rows = rows[is_late]
+            places[rows] -= 1
+            rows = rows[places[rows] >= 0]
+        return codes
+
+    def account(self) -> dict[str, int]:
+        """Count what became of the labels, once every score has been looked up."""
+        if len(self._hashes) and not self._is_found.any():
+            raise InputError(f"no label in {self.name} belongs to any score: are the ids the same?")
+        is_first = np.append(True, self._hashes[1:] != self._hashes[:-1])[: len(self._hashes)]
+        # An id's labels were in time, up to the one that was found.
+        groups = np.cumsum(is_first) - 1
+        last_used = np.full(len(groups), -1)
+        last_used[groups[self._is_found]] = np.flatnonzero(self._is_found)
+        is_used = np.arange(len(groups)) <= last_used[groups]
+        is_change = np.diff(self._codes, prepend=0) != 0
+        kinds = {
+            "joined": is_used & is_first,
+            "duplicate": is_used & ~is_first & ~is_change,
+            "corrected": is_used & ~is_first & is_change,
+            "orphaned": ~is_used,
+        }
+        return {name: int(np.count_nonzero(rows)) for name, rows in kinds.items()} | self.counts
+
+
+class Preview:
+    """What the rules need to know of a whole score file beforehand."""
+
+    def __init__(self, table: Table, layout: Layout) -> None:
+        ids = None if layout.id is None else Ids(table, table.find(layout.id))
+        time = None if layout.mature is None else Times(table, table.find(str(layout.time)))
+        hashes: list[Hashes] = [np.zeros(0, np.uint64)]
+        self.latest_time = -np.inf
+        for _ in scan_fields(table, [field for field in (ids, time) if field]):
+            if ids:
+                hashes.append(ids.hashes)
+            if time:
+                self.latest_time = time.values.max(where=~time.is_bad(), initial=self.latest_time)
+        every_id = np.concatenate(hashes)
+        self.is_repeat = np.ones(len(every_id), dtype=bool)
+        self.is_repeat[np.unique(every_id, return_index=True)[1]] = False

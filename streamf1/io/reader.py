@@ -1,0 +1,183 @@
+"""Reads a table as batches of usable rows, and accounts for the others."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamf1._counting.cells import POS
+from streamf1._rows.columns import is_bad_weight
+from streamf1._rows.values import check_score, check_weight
+from streamf1._types import Bools
+from streamf1.io.fields import Categories, Field, Ids, Numbers, Times, scan_fields, stop_at_first
+from streamf1.io.header import fold
+from streamf1.io.join import LabelIndex, Preview
+from streamf1.io.labels import DOUBTFUL, EMPTY, UNUSABLE, TextLabels
+from streamf1.io.layout import Layout
+from streamf1.io.local import InputError
+from streamf1.io.rows import Rows
+from streamf1.io.table import Table
+
+# In fewer rows than this, the last can be the sum of the others by chance.
+_MIN_ROWS_ABOVE_TOTALS = 8
+
+
+class RowReader:
+    """Reads one file or several, which share their labels and their segments."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.labels = TextLabels(layout.pos_label, layout.neg_label)
+        self.index: LabelIndex | None = None
+        self.score_names: list[str] = []
+        self.segment_names: list[str] = []
+        self.left_out = Counter({"empty_label": 0, "empty_score": 0, "unusable": 0})
+        self.mature_until: float | None = None
+        self._segment_codes: dict[str, int] = {}
+
+    def read(self, table: Table) -> Iterator[Rows]:
+        layout, totals = self.layout, _TotalsCheck()
+        fields = _Fields(table, self)
+        self.score_names = [field.column.name.strip() for field in fields.scores]
+        preview = Preview(table, layout) if layout.id or layout.mature else None
+        if preview and layout.mature:
+            latest = max(preview.latest_time, self.index.latest_time if self.index else -math.inf)
+            self.mature_until = latest - layout.mature
+        for rows_before in scan_fields(table, fields.all):
+            rows = self._sift(fields, rows_before, preview)
+            totals.add(rows)
+            yield rows
+        if totals.is_last_row_a_total():
+            raise InputError(f"{table.name} ends in a totals row: remove it")
+
+    def encode_segment(self, text: str) -> int:
+        code = self._segment_codes.setdefault(fold(text), len(self.segment_names))
+        if code == len(self.segment_names):
+            self.segment_names.append(text.strip())
+        return code
+
+    def _sift(self, fields: "_Fields", rows_before: int, preview: Preview | None) -> Rows:
+        """Count each row left out under its first cause, or stop at one that is unusable."""
+        is_kept = np.ones(len(fields.scores[0].values), dtype=bool)
+
+        def leave_out(cause: str, rows: Bools) -> None:
+            self.left_out[cause] += int(np.count_nonzero(rows & is_kept))
+            is_kept[rows] = False
+
+        leave_out("empty_score", np.logical_or.reduce([field.is_empty for field in fields.scores]))
+        unusable = list(fields.unusable())
+        fatal = [] if self.layout.skips_bad else [(field, bad & is_kept) for field, bad in unusable]
+        if fields.label:
+            fatal.append((fields.label, fields.label.codes == DOUBTFUL))
+        stop_at_first(fatal, rows_before)
+        leave_out("unusable", np.logical_or.reduce([is_bad for _, is_bad in unusable]))
+        if preview and fields.id:
+            leave_out("duplicate", preview.is_repeat[rows_before : rows_before + len(is_kept)])
+        codes = self._label_codes(fields, is_kept)
+        if self.mature_until is not None and fields.time:
+            leave_out("immature", fields.time.values > self.mature_until)
+
+        is_blocked = fields.blocked.values == 1 if fields.blocked else np.zeros_like(is_kept)
+        is_labelled = (codes != EMPTY) | (~is_blocked & self.layout.is_unlabelled_negative)
+        rows = fields.rows(codes == POS, is_blocked, is_labelled, is_kept)
+        if fields.blocked:
+            leave_out("blocked", is_blocked & ~is_labelled)
+        leave_out("empty_label", ~is_labelled)
+        return rows
+
+    def _label_codes(self, fields: "_Fields", is_kept: Bools) -> NDArray[np.int32]:
+        if fields.label:
+            return fields.label.codes
+        assert self.index
+        assert fields.id
+        mature, time = self.layout.mature, fields.time
+        deadlines = time.values[is_kept] + mature if time and mature else None
+        codes = np.full(len(is_kept), EMPTY, dtype=np.int32)
+        codes[is_kept] = self.index.look_up(fields.id.hashes[is_kept], deadlines)
+        return codes
+
+
+class _Fields:
+    """The fields that a layout asks of one table."""
+
+    def __init__(self, table: Table, reader: RowReader) -> None:
+        layout, labels = reader.layout, reader.labels
+        self.label = self.id = self.weight = self.segment = self.time = self.blocked = None
+        if layout.id is None:
+            column = layout.label_column(table)
+            self.label = Categories(table, column, labels.classify, labels.problems)
+        else:
+            self.id = Ids(table, table.find(layout.id))
+        self.scores = [
+            Numbers(table, column, check_score) for column in layout.score_columns(table)
+        ]
+        self.amounts = [Numbers(table, table.find(name), _check_amount) for name in layout.amounts]
+        if layout.weight is not None:
+            self.weight = Numbers(table, table.find(layout.weight), check_weight)
+        if layout.segment is not None:
+            self.segment = Categories(table, table.find(layout.segment), reader.encode_segment, {})
+        if layout.time is not None:
+            self.time = Times(table, table.find(layout.time))
+        if layout.blocked is not None:
+            self.blocked = Numbers(table, table.find(layout.blocked), _refuse_flag)
+        optional = self.label, self.id, self.weight, self.segment, self.time, self.blocked
+        self.all: list[Field] = [*self.scores, *self.amounts, *filter(None, optional)]
+
+    def unusable(self) -> Iterator[tuple[Field, Bools]]:
+        if self.label:
+            yield self.label, self.label.codes == UNUSABLE
+        if self.id:
+            yield self.id, self.id.is_empty
+        for field in self.scores:
+            yield field, ~np.isfinite(field.values)
+        for field in filter(None, [*self.amounts, self.weight]):
+            yield field, is_bad_weight(field.values)
+        if self.time:
+            yield self.time, self.time.is_bad()
+        if self.blocked:
+            yield self.blocked, ~np.isin(self.blocked.values, (0, 1))
+
+    def rows(self, is_positive: Bools, is_blocked: Bools, is_labelled: Bools, kept: Bools) -> Rows:
+        rows = Rows(
+            is_positive,
+            [field.values + 0.0 for field in self.scores],
+            [field.values for field in self.amounts],
+            self.weight.values if self.weight else None,
+            self.segment.codes if self.segment else None,
+            self.time.values if self.time else None,
+            is_blocked,
+            is_labelled,
+        )
+        return rows.select(kept)
+
+
+class _TotalsCheck:
+    """A totals row is a third label, unless the rows above have one positive or none."""
+
+    def __init__(self) -> None:
+        self._rows = self._positives = 0
+        self._sum = 0.0
+        self._last = False, 0.0
+
+    def add(self, rows: Rows) -> None:
+        if len(rows.is_positive) and self._positives <= 2:
+            self._rows += len(rows.is_positive)
+            self._positives += int(np.count_nonzero(rows.is_positive))
+            with np.errstate(over="ignore"):
+                self._sum += float(rows.scores[0].sum())
+            self._last = bool(rows.is_positive[-1]), float(rows.scores[0][-1])
+
+    def is_last_row_a_total(self) -> bool:
+        label, score = self._last
+        is_sum = self._positives == 2 * label and math.isclose(2 * score, self._sum, rel_tol=1e-4)
+        return is_sum and self._rows > _MIN_ROWS_ABOVE_TOTALS and score not in (0, 1)
+
+
+def _check_amount(value: float) -> float:
+    return check_weight(value, "an amount")
+
+
+def _refuse_flag(value: float) -> float:
+    raise ValueError(f"a blocked flag must be true/false, yes/no or 0/1, not {value!r}")
