@@ -272,3 +272,14 @@ def test_labels_that_miss_evenly_are_measurable():
         if row % 10 == 0:
             join.label(row, label, time=0)
     assert join.result().not_measurable is None
+
+
+@pytest.mark.parametrize("is_blocking", [False, True])
+def test_blocking_that_nobody_marked_shows_in_the_chargebacks(is_blocking):
+    join = joiner(unlabelled="negative")
+    for row, (label, score) in enumerate(zip(*generate("fraud", 20_000), strict=True)):
+        join.score(row, score, time=0)
+        if label and not (is_blocking and score >= 0.5):
+            join.label(row, 1, time=1)
+    join.advance(TIMEOUT)
+    assert ("Mark those as blocked" in (join.result().not_measurable or "")) == is_blocking

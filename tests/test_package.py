@@ -2,7 +2,6 @@
 
 import doctest
 import importlib
-import inspect
 import os
 import pkgutil
 import pydoc

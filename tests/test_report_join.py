@@ -89,6 +89,12 @@ def test_blocking_is_not_reported_as_an_f1_of_zero(report, public_file, tmp_path
         assert f"not measurable: {result['not_measurable']}" in report.text(*arguments, *options)
     assert "not measurable" in report.error(*arguments, "--save", tmp_path / "state")
 
+    frame["is_fraud"] = frame["is_fraud"].where(frame["is_fraud"] == 1)
+    frame.to_csv(tmp_path / "scored.csv")
+    assert (
+        "0.0% of the flagged" in report.json(*arguments, "--unlabelled=negative")["not_measurable"]
+    )
+
 
 def test_pan20_shuffled(report, public_file, tmp_path):
     events = []

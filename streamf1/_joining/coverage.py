@@ -10,10 +10,12 @@ from streamf1._counting.cells import zeros
 _ROWS: Final = 0
 _WEIGHT: Final = 1
 _LABELLED: Final = 2  # the same two again, for the labelled rows among them
-_FLAGGED: Final = 4
-_BLOCKED_ROWS: Final = 8
+_REPORTED: Final = 4  # the weight whose label was given, and not assumed to be negative
+_FLAGGED: Final = 5
+_BLOCKED_ROWS: Final = 10
 
 _MIN_MISSING_ROWS: Final = 10
+_MIN_REPORTED_ROWS: Final = 5
 _MIN_RELATIVE_COVERAGE: Final = 0.5
 
 
@@ -28,9 +30,14 @@ class Coverage:
         if is_blocked:
             self.sums[_BLOCKED_ROWS] += rows
 
-    def add_labelled(self, is_flagged: bool, is_blocked: bool, rows: float, weight: float) -> None:
+    def add_labelled(
+        self, is_flagged: bool, is_blocked: bool, rows: float, weight: float, is_reported: bool
+    ) -> None:
         """Note the labels of rows that were added as scored."""
-        self._add(_FLAGGED * i64(is_flagged or is_blocked) + _LABELLED, rows, weight)
+        at = _FLAGGED * i64(is_flagged or is_blocked)
+        self._add(at + _LABELLED, rows, weight)
+        if is_reported:
+            self.sums[at + _REPORTED] += weight
 
     def fade(self, factor: float) -> None:
         for at in range(len(self.sums)):
@@ -48,11 +55,29 @@ class Coverage:
                 f"labels cover {flagged:.0%} of the rows that were flagged or blocked, against "
                 f"{passed:.0%} of the others. Let a small random share through, and weight it"
             )
+        flagged, passed = self._reported_share(_FLAGGED), self._reported_share(0)
+        is_enough = (
+            passed * sums[_LABELLED + _ROWS] >= _MIN_REPORTED_ROWS and passed * labelled >= 1
+        )
+        if (
+            is_enough
+            and labelled >= _MIN_MISSING_ROWS
+            and flagged < _MIN_RELATIVE_COVERAGE * passed
+        ):
+            return (
+                f"labels were reported for {flagged:.1%} of the flagged rows, against {passed:.1%} "
+                "of the others, as happens when flagged rows are blocked. Mark those as blocked, "
+                "let a small random share through, and weight it"
+            )
         return None
 
     def _add(self, at: i64, rows: float, weight: float) -> None:
         self.sums[at + _ROWS] += rows
         self.sums[at + _WEIGHT] += weight
+
+    def _reported_share(self, at: i64) -> float:
+        labelled = self.sums[at + _LABELLED + _WEIGHT]
+        return self.sums[at + _REPORTED] / labelled if labelled > 0.0 else 1.0
 
     def _share(self, at: i64) -> float:
         """Estimate how many rows the labelled ones stand for, which their weights can raise."""

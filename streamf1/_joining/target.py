@@ -30,7 +30,8 @@ class Target:
 
     def enter(self, entry: Entry, side: i64, time: float) -> None:
         self.mode.add(entry.score, side, entry.weight, time)
-        self.coverage.add_labelled(self._is_flagged(entry), entry.is_blocked, 1.0, entry.weight)
+        is_flagged, is_reported = self._is_flagged(entry), entry.label is not None
+        self.coverage.add_labelled(is_flagged, entry.is_blocked, 1.0, entry.weight, is_reported)
         self.latest_score_time = max(entry.time, self.latest_score_time)
         if self.mode.clock is None:
             self._rows += 1.0

@@ -15,6 +15,7 @@ from streamf1.io.local import InputError
 from streamf1.io.table import Table
 
 Hashes = NDArray[np.uint64]
+Places = NDArray[np.intp]
 
 
 class LabelIndex:
@@ -46,16 +47,20 @@ class LabelIndex:
             parts.append((ids.hashes[is_used], label.codes[is_used], times[is_used]))
 
         hashes, codes, times = map(np.concatenate, zip(*parts, strict=True))
-        order = np.lexsort((times, hashes)) if time else hashes.argsort(kind="stable")
+        order = _order(hashes, times)
         self._hashes, self._codes, self._times = hashes[order], codes[order], times[order]
         self._is_found = np.zeros(len(order), dtype=bool)
         self.latest_time = float(times.max(initial=-np.inf))
 
-    def look_up(self, hashes: Hashes, deadlines: Floats | None) -> NDArray[np.int32]:
+    def locate(self, hashes: Hashes) -> Places:
+        """Return where each id's last label would be. Sorted ids are found many times faster."""
+        return self._hashes.searchsorted(hashes, side="right") - 1
+
+    def look_up(
+        self, hashes: Hashes, places: Places, deadlines: Floats | None
+    ) -> NDArray[np.int32]:
         """Return each id's label, of those given before its deadline, or EMPTY."""
-        order = hashes.argsort()  # sorted keys are found several times faster
-        places = np.empty(len(hashes), dtype=np.intp)
-        places[order] = self._hashes.searchsorted(hashes[order], side="right") - 1
+        places = places.copy()
         codes = np.full(len(hashes), EMPTY, dtype=np.int32)
         rows = np.flatnonzero(places >= 0)
         while len(rows):
@@ -94,16 +99,33 @@ class LabelIndex:
 class Preview:
     """What the rules need to know of a whole score file beforehand."""
 
-    def __init__(self, table: Table, layout: Layout) -> None:
+    def __init__(self, table: Table, layout: Layout, index: LabelIndex | None) -> None:
         ids = None if layout.id is None else Ids(table, table.find(layout.id))
         time = None if layout.mature is None else Times(table, table.find(str(layout.time)))
         hashes: list[Hashes] = [np.zeros(0, np.uint64)]
-        self.latest_time = -np.inf
+        self.latest_time = index.latest_time if index else -np.inf
         for _ in scan_fields(table, [field for field in (ids, time) if field]):
             if ids:
                 hashes.append(ids.hashes)
             if time:
                 self.latest_time = time.values.max(where=~time.is_bad(), initial=self.latest_time)
         every_id = np.concatenate(hashes)
-        self.is_repeat = np.ones(len(every_id), dtype=bool)
-        self.is_repeat[np.unique(every_id, return_index=True)[1]] = False
+        order = _order(every_id)
+        every_id = every_id[order]
+        self.is_repeat = np.zeros(len(order), dtype=bool)
+        self.is_repeat[order[1:][every_id[1:] == every_id[:-1]]] = True
+        self.places = np.empty_like(order)
+        if index:
+            self.places[order] = index.locate(every_id)
+
+
+def _order(hashes: Hashes, times: Floats | None = None) -> Places:
+    """Sort by id, then time, then place in the file. Only repeated ids need the slow sort."""
+    order = hashes.argsort()
+    ordered = np.sort(hashes)
+    is_tied = np.zeros(len(order), dtype=bool)
+    is_tied[1:] = ordered[1:] == ordered[:-1]
+    is_tied[:-1] |= is_tied[1:]
+    tied = order[is_tied]
+    order[is_tied] = tied[np.lexsort((tied, tied if times is None else times[tied], hashes[tied]))]
+    return order

@@ -41,10 +41,9 @@ class RowReader:
         layout, totals = self.layout, _TotalsCheck()
         fields = _Fields(table, self)
         self.score_names = [field.column.name.strip() for field in fields.scores]
-        preview = Preview(table, layout) if layout.id or layout.mature else None
+        preview = Preview(table, layout, self.index) if layout.id or layout.mature else None
         if preview and layout.mature:
-            latest = max(preview.latest_time, self.index.latest_time if self.index else -math.inf)
-            self.mature_until = latest - layout.mature
+            self.mature_until = preview.latest_time - layout.mature
         for rows_before in scan_fields(table, fields.all):
             rows = self._sift(fields, rows_before, preview)
             totals.add(rows)
@@ -73,30 +72,24 @@ class RowReader:
             fatal.append((fields.label, fields.label.codes == DOUBTFUL))
         stop_at_first(fatal, rows_before)
         leave_out("unusable", np.logical_or.reduce([is_bad for _, is_bad in unusable]))
-        if preview and fields.id:
-            leave_out("duplicate", preview.is_repeat[rows_before : rows_before + len(is_kept)])
-        codes = self._label_codes(fields, is_kept)
+        codes = fields.label.codes if fields.label else np.full(len(is_kept), EMPTY, np.int32)
+        if preview and self.index and fields.id:
+            batch = slice(rows_before, rows_before + len(is_kept))
+            leave_out("duplicate", preview.is_repeat[batch])
+            mature, time = self.layout.mature, fields.time
+            deadlines = time.values[is_kept] + mature if time and mature else None
+            ids, places = fields.id.hashes[is_kept], preview.places[batch][is_kept]
+            codes[is_kept] = self.index.look_up(ids, places, deadlines)
         if self.mature_until is not None and fields.time:
             leave_out("immature", fields.time.values > self.mature_until)
 
         is_blocked = fields.blocked.values == 1 if fields.blocked else np.zeros_like(is_kept)
         is_labelled = (codes != EMPTY) | (~is_blocked & self.layout.is_unlabelled_negative)
-        rows = fields.rows(codes == POS, is_blocked, is_labelled, is_kept)
+        rows = fields.rows(codes, is_blocked, is_labelled, is_kept)
         if fields.blocked:
             leave_out("blocked", is_blocked & ~is_labelled)
         leave_out("empty_label", ~is_labelled)
         return rows
-
-    def _label_codes(self, fields: "_Fields", is_kept: Bools) -> NDArray[np.int32]:
-        if fields.label:
-            return fields.label.codes
-        assert self.index
-        assert fields.id
-        mature, time = self.layout.mature, fields.time
-        deadlines = time.values[is_kept] + mature if time and mature else None
-        codes = np.full(len(is_kept), EMPTY, dtype=np.int32)
-        codes[is_kept] = self.index.look_up(fields.id.hashes[is_kept], deadlines)
-        return codes
 
 
 class _Fields:
@@ -139,9 +132,11 @@ class _Fields:
         if self.blocked:
             yield self.blocked, ~np.isin(self.blocked.values, (0, 1))
 
-    def rows(self, is_positive: Bools, is_blocked: Bools, is_labelled: Bools, kept: Bools) -> Rows:
+    def rows(
+        self, codes: NDArray[np.int32], is_blocked: Bools, is_labelled: Bools, kept: Bools
+    ) -> Rows:
         rows = Rows(
-            is_positive,
+            codes == POS,
             [field.values + 0.0 for field in self.scores],
             [field.values for field in self.amounts],
             self.weight.values if self.weight else None,
@@ -149,6 +144,7 @@ class _Fields:
             self.time.values if self.time else None,
             is_blocked,
             is_labelled,
+            codes != EMPTY,
         )
         return rows.select(kept)
 

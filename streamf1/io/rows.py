@@ -20,6 +20,7 @@ class Rows:
     times: Floats | None  # in epoch seconds
     is_blocked: Bools
     is_labelled: Bools  # the other rows only show where labels are missing
+    is_reported: Bools  # labelled in the file, and not just taken for a negative
 
     def select(self, is_kept: Bools) -> "Rows":
         return self if is_kept.all() else _column_by_column([self], lambda parts: parts[0][is_kept])

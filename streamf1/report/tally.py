@@ -45,14 +45,14 @@ class Tally:
     def _note_coverage(self, rows: Rows) -> None:
         is_flagged = rows.scores[self._score_index] >= self.overall.threshold
         kinds = is_flagged.view(np.uint8) + 2 * rows.is_blocked.view(np.uint8)
-        kinds += 4 * rows.is_labelled.view(np.uint8)
+        kinds += 4 * rows.is_labelled.view(np.uint8) + 8 * rows.is_reported.view(np.uint8)
         counts = np.bincount(kinds)
         weights = counts if rows.weights is None else np.bincount(kinds, rows.weights)
         for kind in np.flatnonzero(counts).tolist():
             group = bool(kind & 1), bool(kind & 2), float(counts[kind]), float(weights[kind])
             self.coverage.add_scored(*group)
             if kind & 4:
-                self.coverage.add_labelled(*group)
+                self.coverage.add_labelled(*group, bool(kind & 8))
 
 
 def _add_by_key(groups: dict[int, StreamF1], keys: NDArray[Any], batch: Batch) -> None:
