@@ -56,18 +56,13 @@ class Coverage:
                 f"{passed:.0%} of the others. Let a small random share through, and weight it"
             )
         flagged, passed = self._reported_share(_FLAGGED), self._reported_share(0)
-        is_enough = (
-            passed * sums[_LABELLED + _ROWS] >= _MIN_REPORTED_ROWS and passed * labelled >= 1
-        )
-        if (
-            is_enough
-            and labelled >= _MIN_MISSING_ROWS
-            and flagged < _MIN_RELATIVE_COVERAGE * passed
-        ):
+        is_enough = passed * sums[_LABELLED + _ROWS] >= _MIN_REPORTED_ROWS
+        is_lopsided = flagged < _MIN_RELATIVE_COVERAGE * passed
+        if is_lopsided and is_enough and labelled >= _MIN_MISSING_ROWS:
             return (
                 f"labels were reported for {flagged:.1%} of the flagged rows, against {passed:.1%} "
-                "of the others, as happens when flagged rows are blocked. Mark those as blocked, "
-                "let a small random share through, and weight it"
+                "of the others. Either the scores run backwards, or flagged rows are blocked. "
+                "Mark those as blocked, let a small random share through, and weight it"
             )
         return None
 
