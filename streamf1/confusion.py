@@ -19,11 +19,11 @@ class Confusion:
     __slots__ = ("_fn", "_fp", "_threshold", "_tn", "_tp")
 
     def __init__(self, threshold: float, tp: float, fp: float, fn: float, tn: float) -> None:
-        self._threshold: Final = threshold
-        self._tp: Final = tp
-        self._fp: Final = fp
-        self._fn: Final = fn
-        self._tn: Final = tn
+        self._threshold: Final = float(threshold)
+        self._tp: Final = float(tp)
+        self._fp: Final = float(fp)
+        self._fn: Final = float(fn)
+        self._tn: Final = float(tn)
 
     @property
     def threshold(self) -> float:

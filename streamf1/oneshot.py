@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from streamf1._counting.histogram import Histogram
-from streamf1._counting.shortlist import shortlist
-from streamf1._modes.plain import Plain
+from streamf1._counting.shortlist import lump_hopeless, shortlist
 from streamf1._rows.batch import check_batch
 from streamf1._rows.columns import as_column, label_column, weight_column
 from streamf1._rows.labels import Labels
@@ -30,13 +29,14 @@ def best_f1(
     """
     beta = check_beta(beta)
     labels = Labels(pos_label, None)
-    batch = check_batch(labels, y_true, y_score, sample_weight, "sample_weight")
-    mode = Plain(Histogram(np.inf), labels)
+    batch = check_batch(labels, y_true, y_score, sample_weight, "sample_weight").with_weight()
+    histogram = Histogram(np.inf)
     if batch.weights is None:
-        mode.histogram.load(shortlist(batch.is_positive, batch.scores, beta))
+        histogram.load(shortlist(batch.is_positive, batch.scores, beta))
     else:
-        mode.add_batch(batch)
-    return mode.best(beta)
+        scores = lump_hopeless(batch.is_positive, batch.scores, batch.weights, beta)
+        histogram.add_rows(batch.is_positive, scores, batch.weights)
+    return histogram.best(beta).confusion(1.0)
 
 
 def f1_score(

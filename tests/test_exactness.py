@@ -178,3 +178,4 @@ def test_weighted_batches_equal_rows_to_the_last_bit():
     for part in np.split(np.arange(3000)[::-1], [1500, 1600]):
         by_batch.update_many(labels[part], scores[part], weights[part])
     assert (by_row.best(), by_row.at(), by_row.n) == (by_batch.best(), by_batch.at(), by_batch.n)
+    assert best_f1(labels, scores, sample_weight=weights) == by_row.best()

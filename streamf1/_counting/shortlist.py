@@ -32,3 +32,20 @@ def shortlist(is_positive: Bools, scores: Floats, beta: float) -> Floats:
     rows = np.diff(scores.searchsorted(edges))
     positive_rows = np.diff(positives.searchsorted(edges))
     return np.column_stack((edges[:-1], positive_rows, rows - positive_rows))
+
+
+def lump_hopeless(is_positive: Bools, scores: Floats, weights: Floats, beta: float) -> Floats:
+    """Return scores in which those below, and those above, all possible winners are one each.
+
+    Rough sums pick the range, which leaves the exact ones little to do. No weight may be 0.
+    """
+    if not is_positive.any():
+        return np.zeros(len(scores))
+    order, descending = scores.argsort()[::-1], np.sort(scores)[::-1]
+    signed = np.where(is_positive, weights, -weights)[order]
+    tp, fp = np.maximum(signed, 0).cumsum(), -np.minimum(signed, 0).cumsum()
+    slopes = tp / (fp + beta * beta * tp[-1])
+    slopes[:-1][descending[:-1] == descending[1:]] = 0  # no threshold splits equal scores
+    highest, lowest = descending[slopes >= slopes.max() * (1 - 1e-6)][[0, -1]]
+    ceiling = descending[max(int(np.count_nonzero(descending > highest)) - 1, 0)]
+    return np.where(scores < lowest, -np.inf, np.minimum(scores, ceiling))

@@ -13,6 +13,8 @@ from streamf1._counting.cells import (
     SEVERAL,
     WIDE,
     add_cell,
+    tally,
+    zeros,
 )
 from streamf1._types import Bools, Floats
 
@@ -27,13 +29,18 @@ def from_rows(is_positive: Bools, scores: Floats, weights: Floats | None) -> Flo
     if weights is None:
         return _count_rows(is_positive, scores)
     order = np.argsort(scores)
-    is_positive, weights = is_positive[order], weights[order]
-    table = np.zeros((len(scores), WIDE))
-    table[:, 0] = table[:, -1] = scores[order]
-    for side, is_side in ((POS, is_positive), (NEG, ~is_positive)):
-        table[:, side] = weights * is_side
-        table[:, side + ROWS] = is_side
-    return collapse(table)
+    ascending = np.sort(scores)
+    ordered = vec[float](ascending)
+    signed_weights = vec[float](np.where(is_positive, weights, -weights)[order])
+    cells = zeros((int(np.count_nonzero(ascending[1:] != ascending[:-1])) + 1) * WIDE)
+    at: i64 = -WIDE
+    for row in range(len(ordered)):
+        if row == 0 or ordered[row] != cells[at]:
+            at += WIDE
+            cells[at] = cells[at + WIDE - 1] = ordered[row]
+        weight = signed_weights[row]
+        tally(cells, at + NEG - i64(weight > 0.0), abs(weight), 1.0, WIDE)
+    return as_table(cells, WIDE)[: at // WIDE + 1]
 
 
 def combine(first: Floats, second: Floats) -> Floats:

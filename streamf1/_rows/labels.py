@@ -11,6 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 from streamf1._counting.cells import NEG, POS
 
 _NOTHING: Final = object()
+_SCALARS: Final = (str, float, np.integer)
 
 
 class NeedsPosLabelError(ValueError):
@@ -52,7 +53,7 @@ class Labels:
             return NEG
         if label is self._last_positive:
             return POS
-        if isinstance(label, float | str | np.integer) and self.negative is not None:
+        if self.negative is not None and isinstance(label, _SCALARS):
             if label == self.negative:
                 return NEG
             if label == self.positive:

@@ -19,14 +19,14 @@ _NUMBER_TYPES: Final = (np.floating, np.integer, np.bool_, Real, Decimal)
 
 
 def check_score(value: object) -> float:
-    score = value if isinstance(value, float) else _other_score(value)
+    score = float(value) if isinstance(value, float) else _other_score(value)
     if not abs(score) < math.inf:
         raise ValueError(f"a score must be finite, not {score!r}")
     return score + 0.0  # -0.0 and 0.0 are one score
 
 
 def check_weight(value: object, what: str = "a weight") -> float:
-    weight = value if isinstance(value, float) else as_number(value, what)
+    weight = float(value) if isinstance(value, float) else as_number(value, what)
     if MIN_WEIGHT <= weight <= MAX_WEIGHT or weight == 0.0:
         return weight
     if 0.0 < weight < math.inf:
