@@ -3,6 +3,7 @@
 import gc
 import time
 import tracemalloc
+from functools import cache
 
 import numpy as np
 from harness import (
@@ -54,13 +55,14 @@ def river_after_each(labels, scores, metric):
     return f1
 
 
+@cache
 def against_river(stream, n):
     columns = rows(stream, n)
     lists = as_lists(columns)
     times, (f1, _) = race(
         lambda: best_after_each(*lists),
         lambda: river_after_each(*lists, metrics.F1()),
-        repeat=max(1, min(5, 3_000_000 // n)),
+        repeat=max(2, min(5, 3_000_000 // n)),
     )
     check(f1, reference_f1(*columns))
     return [seconds / n for seconds in times]

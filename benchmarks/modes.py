@@ -110,7 +110,7 @@ def whole_states(stream, path, n=10**6):
     labels, scores = rows(stream, 2 * n)
     first, second = (labels[::2], scores[::2]), (labels[1::2], scores[1::2])
     other = filled(second)
-    to_merge, to_update = ([filled(first) for _ in range(3)] for _ in range(2))
+    to_merge, to_update = ([filled(first) for _ in range(5)] for _ in range(2))
     data = other.to_bytes()
 
     def bare_write():
@@ -131,7 +131,7 @@ def whole_states(stream, path, n=10**6):
         "update": lambda: filled(second),
         "bare write": bare_write,
     }
-    times, answers = race(*contenders.values())
+    times, answers = race(*contenders.values(), repeat=5)
     check(answers[0].best().f1, reference_f1(labels, scores))
     assert answers[3].best() == other.best()
     return dict(zip(contenders, times, strict=True))

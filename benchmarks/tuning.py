@@ -29,7 +29,8 @@ def figures():
             is_met, target = is_met and tuned > 0.53, f"{target}; above 0.53"
         yield Figure(
             f"{stream}; {model}" + " (held out)" * ((stream, model) in HELD_OUT),
-            f"{always:.3f} | {alone:.3f} | {tuned:.3f} | {late_alone:.3f} | {late_tuned:.3f}",
+            f"always yes {always:.3f}; alone {alone:.3f}, tuned {tuned:.3f}; "
+            f"late: alone {late_alone:.3f}, tuned {late_tuned:.3f}",
             target,
             is_met,
         )

@@ -35,10 +35,13 @@ SAME_AS_CLEAN = {
     "mixed spellings": "label,score\nNo,0.95\n yes,7e-1\n1.0,.625\nfalse,0.2\n",
     "ids with a hash": 'id,label,score\n#1,0,0.95\n#2,1,0.7\n"a\n""b",1,0.625\n4,0,0.2\n',
     "empty rows": CLEAN + ",\n ,\n",
+    "line break in a title": '"Scores\nfor March",\n' + CLEAN,
+    "line break in the header": CLEAN.replace("\n", ",x\n").replace("x", '"two\nlines"', 1),
     "pipes": CLEAN.replace(",", "|"),
 }
 REFUSED = {
     "": "is empty",
+    '"Q1" report\n' + CLEAN: "stray quotes in its title",
     "label,score\n": "has no rows",
     "y,p\n1,0.5\n": "no column 'label'. Its columns are 'y', 'p'",
     "label,score\n1,0.5\n,0.2\n": "--unlabelled negative",

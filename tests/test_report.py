@@ -141,7 +141,7 @@ def test_periods_in_any_spelling(report, save, frame, spell, name):
     [("1w", "2026-03-02"), ("6h", "2026-03-02T00:00:00Z"), ("1mo", "2026-03"), ("3mo", "2026-01")],
 )
 def test_periods_start_where_people_expect(report, every, first):
-    assert report.json(PAYMENTS, "--time=time", "--every", every)["periods"][0]["period"] == first
+    assert report.json(PAYMENTS, "--every", every)["periods"][0]["period"] == first
 
 
 @pytest.mark.parametrize(

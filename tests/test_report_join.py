@@ -68,7 +68,7 @@ def test_without_times_the_last_label_counts(report, files):
         ({"id": ["a", "b"], "label": [1, "?"]}, [], "labels.csv, row 2, column 'label'"),
         ({"id": ["a", None], "label": [1, 0]}, [], "row 2, column 'id': the id is empty"),
         ({"key": ["a"], "label": [1]}, [], "labels.csv has no column 'id'"),
-        ({"id": ["a"], "label": [1]}, ["--mature=60d"], "go together"),
+        ({"id": ["a"], "label": [1]}, ["--mature=60d"], "scores.csv has no column 'time'"),
     ],
 )
 def test_joins_that_would_mislead(report, files, labels, options, message):

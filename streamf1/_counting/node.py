@@ -79,13 +79,14 @@ class Node:
             self._reserve(self.size + _SPARE)
 
     def split(self) -> Node:
-        """Move the upper half into a new node."""
+        """Move the upper half into a new node. No rows may be waiting."""
         half = self.size // 2
         cells = self.cells[half * self.stride : self.size * self.stride]
         self.cells = self.cells[: half * self.stride]
         self.size = half
         if self.is_leaf:
             return Node(cells, self.stride, NO_CHILDREN)
+        self.queue = zeros(len(self.queue) // 4 * 2)
         children = self.children[half:]
         del self.children[half:]
         return Node(cells, self.stride, children)

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--labels", metavar="FILE", help="take the labels from this file")
     add("--id", metavar="COL", help="the column that joins the two files")
     add("--unlabelled", choices=["drop", "negative"], help="what a missing label means (drop)")
-    add("--mature", metavar="SPAN", help="with --time, use only rows this old: 60d ...")
+    add("--mature", metavar="SPAN", help="use only rows this old: 60d ...")
     add("--blocked", metavar="COL", help="marks the stopped rows, which can get no label")
 
     add = parser.add_argument_group("choosing").add_argument
@@ -55,8 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("comparing").add_argument
     add("--by", metavar="COL", help="add a line for each segment")
-    add("--time", metavar="COL", help="the time of each score")
-    add("--every", metavar="SPAN", help="with --time, add a line for each 6h, 1d, 1w, 1mo ...")
+    add("--time", metavar="COL", help="the time of each score (default: time)")
+    add("--every", metavar="SPAN", help="add a line for each 6h, 1d, 1w, 1mo ...")
     add("--reference", metavar="FILE", help="training or validation scores to compare with")
     add("--reference-negative-rate", metavar="R", type=float, default=1.0, help="as above, for it")
 
@@ -102,7 +102,7 @@ def _request(given: Namespace) -> Request:
         weight=given.weight,
         amounts=sorted({name for name in (given.amount, given.fn_cost) if isinstance(name, str)}),
         segment=given.by,
-        time=given.time,
+        time=given.time or ("time" if given.every or given.mature else None),
         pos_label=given.pos_label,
         neg_label=given.neg_label,
         is_unlabelled_negative=given.unlabelled == "negative",
@@ -136,7 +136,7 @@ def _check_combinations(given: Namespace) -> None:
         raise ValueError("give one --threshold for each --score, in the same order, or none")
     if given.save and scores > 1:
         raise ValueError("--save holds one score, so give one --score")
-    if (given.time is None) != (given.every is None and given.mature is None):
+    if given.time and not (given.every or given.mature):
         raise ValueError("--time and either --every or --mature go together")
     if (given.labels is None) != (given.id is None):
         raise ValueError("--labels and --id go together")

@@ -13,7 +13,7 @@ _MAX_TITLE_LINES = 100
 
 class Header(NamedTuple):
     delimiter: str
-    lines: int  # up to and including the header
+    records: int  # up to and including the header; a quoted line break does not end one
     names: list[str]
 
 
@@ -27,13 +27,15 @@ def find_header(head: str, expected: Collection[str]) -> Header:
     wanted = set(map(fold, expected))
     candidates = []
     for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
-        for names in islice(reader, _MAX_TITLE_LINES):
-            candidates.append(Header(delimiter, reader.line_num, names))
+        reader = csv.reader(
+            io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
+        for records, names in enumerate(islice(reader, _MAX_TITLE_LINES), 1):
+            candidates.append(Header(delimiter, records, names))
 
     def likeness(header: Header) -> tuple[int, bool, int, int]:
         matches = len(wanted.intersection(map(fold, header.names)))
         filled = sum(map(bool, header.names))
-        return matches, filled > 1, -header.lines, filled
+        return matches, filled > 1, -header.records, filled
 
     return max(candidates, key=likeness)

@@ -100,7 +100,22 @@ class Table:
             raise InputError(f"{self.name} is empty")
         if re.match(r"\s*(\[\s*)?\{", text):
             return self._open_json(source)
-        return _open_delimited(source, find_header(text, expected))
+        return self._open_delimited(source, find_header(text, expected))
+
+    def _open_delimited(self, source: str, header: Header) -> tuple[str, list[Column]]:
+        # DuckDB's own guesses can skip rows, or take one that begins with "#" for a comment.
+        columns = [Column(name, f"c{index}") for index, name in enumerate(header.names)]
+        options = (
+            f"{source}, auto_detect = false, header = false, delim = '{header.delimiter}', "
+            f"quote = '\"', escape = '\"', {_text_columns(column.sql for column in columns)}"
+        )
+        if header.records > 1:
+            # If the two readers disagreed on where the title ends, rows would go missing.
+            query = f"FROM read_csv({options}, skip = {header.records - 1}) LIMIT 1"
+            found = [name for row in self._connection.sql(query).fetchall() for name in row]
+            if [fold(name or "") for name in found] != [*map(fold, header.names)]:
+                raise InputError(f"{self.name} has stray quotes in its title: remove the title")
+        return f"read_csv({options}, skip = {header.records})", columns
 
     def _open_parquet(self, source: str) -> tuple[str, list[Column]]:
         reader = f"read_parquet({source})"
@@ -122,17 +137,6 @@ class Table:
             yield
         except (duckdb.Error, RuntimeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"cannot read {self.name}: {_cause(error)}") from None
-
-
-def _open_delimited(source: str, header: Header) -> tuple[str, list[Column]]:
-    # DuckDB's own guesses can skip rows, or take one that begins with "#" for a comment.
-    columns = [Column(name, f"c{index}") for index, name in enumerate(header.names)]
-    options = (
-        f"auto_detect = false, header = false, skip = {header.lines}, "
-        f"delim = '{header.delimiter}', quote = '\"', escape = '\"', "
-        f"{_text_columns(column.sql for column in columns)}"
-    )
-    return f"read_csv({source}, {options})", columns
 
 
 def _text_columns(names: Iterable[str]) -> str:
