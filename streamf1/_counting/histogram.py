@@ -22,7 +22,7 @@ VANISHED: Final = 1e-140
 _MAX_SHRINKAGE: Final = 1e15
 _WEIGHT_TOLERANCE: Final = 1e-12
 # Rebuilding the tree pays for a batch that is large, both in itself and beside the tree.
-_MIN_BULK_ROWS: Final = 400
+MIN_BULK_ROWS: Final = 400
 _BINS_PER_BULK_ROW: Final = 4
 
 
@@ -68,7 +68,7 @@ class Histogram:
 
     def add_rows(self, is_positive: Bools, scores: Floats, weights: Floats | None) -> None:
         count = len(scores)
-        if count >= _MIN_BULK_ROWS and count * _BINS_PER_BULK_ROW >= self.tree.bins:
+        if count >= MIN_BULK_ROWS and count * _BINS_PER_BULK_ROW >= self.tree.bins:
             self.add_table(tables.from_rows(is_positive, scores, weights))
             return
         flags = vec[float](is_positive.astype(float))

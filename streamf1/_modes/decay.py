@@ -7,7 +7,7 @@ from typing import Final, final
 import numpy as np
 from mypy_extensions import i64, mypyc_attr
 
-from streamf1._counting.histogram import VANISHED, Histogram
+from streamf1._counting.histogram import MIN_BULK_ROWS, VANISHED, Histogram
 from streamf1._modes.clock import Clock
 from streamf1._modes.mode import Mode
 from streamf1._rows.batch import Batch
@@ -49,7 +49,7 @@ class Decay(Mode):
 
     def add_batch(self, batch: Batch) -> None:
         count = len(batch.scores)
-        if count < 400:
+        if count < MIN_BULK_ROWS:
             super().add_batch(batch)
             return
         times = float(self.n) + np.arange(1.0, count + 1) if batch.times is None else batch.times

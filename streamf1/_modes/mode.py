@@ -38,7 +38,7 @@ class Mode:
         if clock is not None:
             stamp = clock.check(time)
         elif time is not None:
-            self._ignore_time()
+            self._handle_unused_time()
         # The label comes last, because a good one may be remembered as the negative label.
         side = self.labels.side(y_true)
         if clock is not None:
@@ -60,7 +60,7 @@ class Mode:
         score = check_score(y_score)
         amount = check_weight(weight)
         if self.clock is None and time is not None:
-            self._ignore_time()
+            self._handle_unused_time()
         if not self.remove(score, self.labels.on_trial().side(y_true), amount, time):
             when = "" if self.clock is None else f" at the time {time!r}"
             raise ValueError(
@@ -70,7 +70,7 @@ class Mode:
 
     def advance(self, time: object) -> None:
         if self.clock is None:
-            self._ignore_time()
+            self._handle_unused_time()
         else:
             self.move_clock(check_time(time))
 
@@ -107,7 +107,7 @@ class Mode:
             self.move_clock(self.clock.absorb(state["clock"]))
         self.n_late += state["n_late"]
 
-    def _ignore_time(self) -> None:
+    def _handle_unused_time(self) -> None:
         raise ValueError(
             "a time has no place with a window or half_life in rows: "
             "for a duration, give a timedelta (3600 is a number of rows, not an hour)"
@@ -121,7 +121,7 @@ class Mode:
             if len(batch.scores):
                 self.clock.accept(time)
         elif time is not None:
-            self._ignore_time()
+            self._handle_unused_time()
         self.labels = labels
         return batch
 

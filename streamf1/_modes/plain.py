@@ -58,5 +58,5 @@ class Plain(Mode):
         self.histogram.absorb(state["histogram"])
         self._weightless.absorb(state["weightless"])
 
-    def _ignore_time(self) -> None:
+    def _handle_unused_time(self) -> None:
         """Time plays no part here, and is allowed so that one caller can feed any mode."""

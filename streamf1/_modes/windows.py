@@ -10,7 +10,7 @@ from sortedcontainers import SortedList
 
 from streamf1._counting import table as tables
 from streamf1._counting.cells import NEG, POS
-from streamf1._counting.histogram import Histogram
+from streamf1._counting.histogram import MIN_BULK_ROWS, Histogram
 from streamf1._modes.clock import Clock
 from streamf1._modes.mode import Mode
 from streamf1._modes.queue import REVERTED, ROW, SCORE, SIDE, TIME, WEIGHT, RowQueue
@@ -29,7 +29,7 @@ class Window(Mode):
         self.queue = RowQueue(vec[float]())
 
     def add_batch(self, batch: Batch) -> None:
-        if len(batch.scores) < 400 + self.n // 2:
+        if len(batch.scores) < MIN_BULK_ROWS + self.n // 2:
             super().add_batch(batch)
         else:
             self._add_table(_as_rows(batch))
