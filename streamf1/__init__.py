@@ -10,11 +10,11 @@ results as plain Python, more slowly.
 from streamf1 import confusion as _confusion
 from streamf1.confusion import Confusion
 from streamf1.curve import Curve
-from streamf1.delayed import DelayedLabels, JoinCounts, JoinResult
+from streamf1.delayed import DelayedLabels
 from streamf1.errors import PendingLimitError
 from streamf1.evaluator import StreamF1
 from streamf1.oneshot import best_f1, f1_score
-from streamf1.results import Bootstrap, Gains, Interval, NearBest, Trace
+from streamf1.results import Bootstrap, Gains, Interval, JoinCounts, JoinResult, NearBest, Trace
 
 __all__ = [
     "COMPILED",

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime, timedelta
 from types import MappingProxyType
 from typing import Any, Literal, SupportsFloat
 from uuid import UUID
 
-from streamf1._joining.held import export_held, restore_held
+from streamf1._joining.held import export_join, restore_join
 from streamf1._joining.join import Join
 from streamf1._joining.target import Target
 from streamf1._modes.settings import check_span
@@ -17,66 +16,11 @@ from streamf1._rows.times import microseconds
 from streamf1._rows.values import MAX_INTEGER, check_count, check_share
 from streamf1._saving.saveable import Saveable
 from streamf1._types import State
-from streamf1.confusion import Confusion
 from streamf1.evaluator import StreamF1, Time
+from streamf1.results import JoinCounts, JoinResult
 
 Id = str | int | UUID
 _MIN_SAMPLE = 1e-6
-
-
-@dataclass(frozen=True)
-class JoinCounts:
-    """Where the events given to a `DelayedLabels` are. Each is in exactly one count.
-
-    Scores:
-        matched: It has its label.
-        pending: It waits for its label.
-        expired: It got none within the timeout, and was dropped or became a negative.
-        blocked: The same for a blocked row, which never becomes a negative.
-        late: It was already older than the timeout when it came, and was not used.
-
-    Labels:
-        joined: It found a score.
-        waiting: It waits for a score.
-        orphaned: It found none within the timeout.
-        corrected: It replaced another label.
-        uncorrected: The same, but an evaluator could not take its row back.
-
-    Either:
-        duplicate: It was a repeat, or a label older than the one held.
-        sampled_out: Its id is not in the sample.
-        refused: It raised an error.
-    """
-
-    matched: int
-    pending: int
-    expired: int
-    blocked: int
-    late: int
-    joined: int
-    waiting: int
-    orphaned: int
-    corrected: int
-    uncorrected: int
-    duplicate: int
-    sampled_out: int
-    refused: int
-
-
-@dataclass(frozen=True)
-class JoinResult:
-    """What one evaluator behind a `DelayedLabels` can truthfully say.
-
-    Attributes:
-        best, deployed: The outcomes, or None if they are not measurable.
-        not_measurable: The reason why they are not, or None.
-        up_to: The score time that they reach, or None before there is one.
-    """
-
-    best: Confusion | None
-    deployed: Confusion | None
-    not_measurable: str | None
-    up_to: datetime | None
 
 
 class DelayedLabels(Saveable):
@@ -134,7 +78,10 @@ class DelayedLabels(Saveable):
             "sample": sample,
         }
         evaluators = list(self._evaluators.values())
-        labels, targets = _agree(evaluators), [_target(each) for each in evaluators]
+        labels, targets = (
+            _agree(evaluators),
+            [Target(each._mode, each._settings.memory) for each in evaluators],
+        )
         waits = unlabelled == "negative"
         self._join = Join(targets, labels, microseconds(duration), waits, max_pending, sample)
 
@@ -156,9 +103,7 @@ class DelayedLabels(Saveable):
     @property
     def counts(self) -> JoinCounts:
         """Where every event so far is."""
-        return JoinCounts(
-            *(getattr(self._join.tallies, count.name) for count in fields(JoinCounts))
-        )
+        return self._join.tallies.counts()
 
     def score(
         self,
@@ -228,12 +173,12 @@ class DelayedLabels(Saveable):
                 self._evaluators.items(), join.targets, strict=True
             )
         ]
-        progress = {
-            "clock": join.clock.export(),
-            "counts": asdict(self.counts),
-            **export_held(join),
+        return {
+            "kind": self._KIND,
+            "settings": self._settings,
+            "models": models,
+            **export_join(join),
         }
-        return {"kind": self._KIND, "settings": self._settings, "models": models, **progress}
 
     def _restore(self, state: State) -> None:
         named = {
@@ -243,13 +188,9 @@ class DelayedLabels(Saveable):
             "timeout": timedelta(microseconds=state["settings"]["timeout"])
         }
         DelayedLabels.__init__(self, named.get(None, named), **settings)
-        join = self._join
-        join.clock.now = join.clock.absorb(state["clock"])
-        for count in fields(JoinCounts):
-            setattr(join.tallies, count.name, state["counts"][count.name])
-        for target, model in zip(join.targets, state["models"], strict=True):
+        for target, model in zip(self._join.targets, state["models"], strict=True):
             target.restore(model)
-        restore_held(join, state)
+        restore_join(self._join, state)
 
 
 def _by_name(given: object) -> dict[str | None, StreamF1]:
@@ -276,8 +217,3 @@ def _agree(evaluators: list[StreamF1]) -> Labels:
         if evaluator._mode.clock is not None:
             evaluator._mode.clock.accept(0.0)
     return labels
-
-
-def _target(evaluator: StreamF1) -> Target:
-    span = evaluator.window or evaluator.half_life or math.inf
-    return Target(evaluator._mode, microseconds(span) if isinstance(span, timedelta) else span)

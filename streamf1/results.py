@@ -1,9 +1,10 @@
 """Results that have several named parts."""
 
 from dataclasses import asdict, dataclass
+from datetime import datetime
 
 from streamf1._types import Floats
-from streamf1.confusion import json_number
+from streamf1.confusion import Confusion, json_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,61 @@ class Bootstrap:
     level: float
     f1: Interval
     threshold: Interval
+
+
+@dataclass(frozen=True)
+class JoinCounts:
+    """Where the events given to a `DelayedLabels` are. Each is in exactly one count.
+
+    Scores:
+        matched: It has its label.
+        pending: It waits for its label.
+        expired: It got none within the timeout, and was dropped or became a negative.
+        blocked: The same for a blocked row, which never becomes a negative.
+        late: It was already older than the timeout when it came, and was not used.
+
+    Labels:
+        joined: It found a score.
+        waiting: It waits for a score.
+        orphaned: It found none within the timeout.
+        corrected: It replaced another label.
+        uncorrected: The same, but an evaluator could not take its row back.
+
+    Either:
+        duplicate: It was a repeat, or a label older than the one held.
+        sampled_out: Its id is not in the sample.
+        refused: It raised an error.
+    """
+
+    matched: int
+    pending: int
+    expired: int
+    blocked: int
+    late: int
+    joined: int
+    waiting: int
+    orphaned: int
+    corrected: int
+    uncorrected: int
+    duplicate: int
+    sampled_out: int
+    refused: int
+
+
+@dataclass(frozen=True)
+class JoinResult:
+    """What one evaluator behind a `DelayedLabels` can truthfully say.
+
+    Attributes:
+        best, deployed: The outcomes, or None if they are not measurable.
+        not_measurable: The reason why they are not, or None.
+        up_to: The score time that they reach, or None before there is one.
+    """
+
+    best: Confusion | None
+    deployed: Confusion | None
+    not_measurable: str | None
+    up_to: datetime | None
 
 
 def json_columns(columns: dict[str, Floats]) -> dict[str, object]:

@@ -152,6 +152,22 @@ def test_a_window_shorter_than_the_delay(unlabelled, visible_at):
     assert (join.evaluator.n, join.evaluator.n_late) == (0, 0)
 
 
+@pytest.mark.parametrize("weights", [[1.0], [0.0, 0.25, 3.0]])
+def test_corrections_reach_rounded_scores(weights):
+    labels, scores = generate("balanced", 600)
+    weights = np.resize(np.repeat(weights, 2), 600)
+    join, expected = joiner(StreamF1(max_bins=32)), StreamF1(max_bins=32)
+    for row, score in enumerate(scores):
+        join.score(row, score, weight=weights[row])
+        join.label(row, labels[row] ^ (row % 3 == 0))
+    for row in range(0, 600, 3):
+        join.label(row, labels[row])
+    expected.update_many(labels, scores, weights)
+    assert (join.counts.corrected, join.evaluator.n) == (200, 600)
+    assert join.evaluator.curve().to_dict() == expected.curve().to_dict()
+    assert (join.evaluator.best(), join.evaluator.at()) == (expected.best(), expected.at())
+
+
 def test_a_correction_that_cannot_be_made_is_counted():
     join = joiner(StreamF1(window=5))
     join.score(1, 0.9)

@@ -34,12 +34,14 @@ class BoundedHistogram(Histogram):
         self.successor: BoundedHistogram | None = None
 
     def add(self, score: float, side: i64, weight: float) -> None:
-        edge = self.grid.floor(score) if self.grid.dropped_bits > 0 else score
-        self._add(edge, side, weight, score)
+        self._add(self.bin_of(score), side, weight, score)
         if self.tree.bins > self.max_bins:
             self.load(self.table())
         if self.successor is not None:
             self.successor.add(score, side, weight)
+
+    def bin_of(self, score: float) -> float:
+        return self.grid.floor(score) if self.grid.dropped_bits > 0 else score
 
     def add_rows(self, is_positive: Bools, scores: Floats, weights: Floats | None) -> None:
         size = max(_MIN_CHUNK, int(self.max_bins))

@@ -45,6 +45,9 @@ class Histogram:
             self._widen()
         self._change(score, side, weight, 1.0, unrounded)
 
+    def bin_of(self, score: float) -> float:
+        return score
+
     def remove(self, score: float, side: i64, weight: float) -> None:
         """Take away a row that is known to be held."""
         self._change(score, side, -weight, -1.0, score)

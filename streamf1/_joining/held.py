@@ -1,5 +1,6 @@
-"""The held entries as a saved state."""
+"""A join's clock, counts and held entries as a saved state."""
 
+from dataclasses import asdict, fields
 from typing import Final
 
 import numpy as np
@@ -11,12 +12,13 @@ from streamf1._counting.table import as_table
 from streamf1._joining.entries import ANSWERED, LONE_LABEL, Entry, Label
 from streamf1._joining.join import Join
 from streamf1._types import State
+from streamf1.results import JoinCounts
 
 # time, score, weight, model, blocked, and the label's side (0 for none), first and latest time
 _WIDTH: Final = 8
 
 
-def export_held(join: Join) -> State:
+def export_join(join: Join) -> State:
     entries = [entry for entry in join.expiry.entries() if entry.model != ANSWERED]
     cells = zeros(len(entries) * _WIDTH)
     at: i64 = 0
@@ -28,10 +30,18 @@ def export_held(join: Join) -> State:
             cells[at + 5] = float(label.side)
             cells[at + 6], cells[at + 7] = label.first_time, label.latest_time
         at += _WIDTH
-    return {"ids": [entry.id for entry in entries], "entries": as_table(cells, _WIDTH)}
+    return {
+        "clock": join.clock.export(),
+        "counts": asdict(join.tallies.counts()),
+        "ids": [entry.id for entry in entries],
+        "entries": as_table(cells, _WIDTH),
+    }
 
 
-def restore_held(join: Join, state: State) -> None:
+def restore_join(join: Join, state: State) -> None:
+    join.clock.now = join.clock.absorb(state["clock"])
+    for count in fields(JoinCounts):
+        setattr(join.tallies, count.name, state["counts"][count.name])
     ids, table = state["ids"], state["entries"]
     if not (
         table.shape == (len(ids), _WIDTH)

@@ -1,6 +1,7 @@
 """Matches scores with labels by id, until a timeout."""
 
 import zlib
+from dataclasses import fields
 from typing import Any, Final, final
 from uuid import UUID
 
@@ -8,6 +9,7 @@ import numpy as np
 from mypy_extensions import i32, i64
 
 from streamf1._counting.cells import NEG
+from streamf1._joining.coverage import Coverage
 from streamf1._joining.entries import ANSWERED, LONE_LABEL, Entry, Expiry, Label
 from streamf1._joining.target import Target
 from streamf1._modes.clock import Clock
@@ -15,6 +17,7 @@ from streamf1._rows.labels import Labels
 from streamf1._rows.times import check_time
 from streamf1._rows.values import check_score, check_weight
 from streamf1.errors import PendingLimitError
+from streamf1.results import JoinCounts
 
 _HASHES: Final = 2**32
 
@@ -38,9 +41,16 @@ class Tallies:
         self.sampled_out: i64 = 0
         self.refused: i64 = 0
 
+    def counts(self) -> JoinCounts:
+        return JoinCounts(*[getattr(self, count.name) for count in fields(JoinCounts)])
+
 
 @final
 class Join:
+    """It starts with one target for each model. Any that are appended are segments of those, in
+    rounds of one for each model.
+    """
+
     def __init__(
         self,
         targets: list[Target],
@@ -58,6 +68,7 @@ class Join:
         self.timeout = timeout
         self.waits_for_maturity = waits_for_maturity
         self._timed = [target for target in targets if target.mode.clock is not None]
+        self._models: i32 = len(targets)
         self._max_pending = max_pending
         self._sample = sample
         self._held: dict[str, Entry] = {}
@@ -71,11 +82,26 @@ class Join:
         blocked: Any,
         model: i32,
     ) -> None:
-        key, score = _check_id(raw_id), check_score(y_score)
-        amount, stamp = check_weight(weight) / self._sample, self.clock.check(time)
+        key, score = check_id(raw_id), check_score(y_score)
+        amount, stamp = check_weight(weight), self.clock.check(time)
         if not isinstance(blocked, bool | np.bool_) and blocked not in {0, 1}:
             raise TypeError(f"blocked must be True or False, not {blocked!r}")
-        if not self._begin(key, stamp, time):
+        self.clock.accept(time)
+        self.add_score(key, score, stamp, amount, bool(blocked), model)
+
+    def label(self, raw_id: object, y_true: object, time: object) -> None:
+        key, stamp = check_id(raw_id), self.clock.check(time)
+        labels = self.labels.on_trial()
+        side = labels.side(y_true)
+        self.clock.accept(time)
+        self.add_label(key, side, stamp)
+        if labels is not self.labels:
+            self.labels.negative = labels.negative
+
+    def add_score(
+        self, key: str, score: float, stamp: float, weight: float, is_blocked: bool, model: i32
+    ) -> None:
+        if not self._begin(key, stamp):
             return
         if stamp <= self.clock.now - self.timeout:
             # Its label may have come and gone, so it is no more a negative than a positive.
@@ -84,15 +110,15 @@ class Join:
         first = self._held.get(key)
         other = first
         while other is not None:
-            if other.model == model:
+            if other.model >= 0 and other.model % self._models == model % self._models:
                 self.tallies.duplicate += 1
                 return
             other = other.next
         if first is None:
             self._check_room()
-        entry = Entry(
-            key if first is None else first.id, stamp, score, amount, model, bool(blocked)
-        )
+        else:
+            key = first.id  # so that the text is held only once
+        entry = Entry(key, stamp, score, weight / self._sample, model, is_blocked)
         if first is not None and first.model == LONE_LABEL:
             self.tallies.waiting -= 1
             self.tallies.joined += 1
@@ -103,14 +129,9 @@ class Join:
         if entry.label is not None:
             self._match(entry, entry.label)
 
-    def label(self, raw_id: object, y_true: object, time: object) -> None:
-        key, stamp = _check_id(raw_id), self.clock.check(time)
-        labels = self.labels.on_trial()
-        side = labels.side(y_true)
-        if self._begin(key, stamp, time):
+    def add_label(self, key: str, side: i64, stamp: float) -> None:
+        if self._begin(key, stamp):
             self._label(key, side, stamp)
-        if labels is not self.labels:
-            self.labels.negative = labels.negative
 
     def advance(self, time: object) -> None:
         self._move_clock(check_time(time))
@@ -125,13 +146,22 @@ class Join:
         self._held[entry.id] = entry
         self.expiry.push(entry)
 
+    def recount_coverage(self) -> None:
+        """Start afresh from the held scores, because other rows are flagged from now on."""
+        for target in self.targets:
+            target.coverage = Coverage()
+        for entry in self.expiry.entries():
+            if entry.model >= 0 and not self.waits_for_maturity:
+                self.targets[entry.model].note_score(entry)
+                if entry.label is not None:
+                    self.targets[entry.model].note_label(entry)
+
     def label_of(self, key: str) -> Label | None:
         first = self._held.get(key)
         return None if first is None else first.label
 
-    def _begin(self, key: str, stamp: float, time: object) -> bool:
+    def _begin(self, key: str, stamp: float) -> bool:
         """Move the clock, and say whether the id is in the sample."""
-        self.clock.accept(time)
         self._move_clock(stamp)
         if self._sample < 1.0 and _hash(key) >= self._sample:
             self.tallies.sampled_out += 1
@@ -168,7 +198,7 @@ class Join:
         entry: Entry | None = first
         while entry is not None and entry.model != LONE_LABEL and not self.waits_for_maturity:
             time = max(entry.time, label.first_time)
-            if not self.targets[entry.model].correct(entry, label.side, side, time):
+            if not self.targets[entry.model].correct(entry, side, time):
                 is_applied = False
             entry = entry.next
         label.side = side
@@ -226,12 +256,12 @@ class Join:
     def _check_room(self) -> None:
         if len(self._held) >= self._max_pending:
             raise PendingLimitError(
-                f"the join already holds max_pending={self._max_pending} ids, so this event was "
-                "refused: raise max_pending, shorten the timeout, or keep a smaller sample"
+                f"the join already holds max_pending={self._max_pending} ids, and can take no "
+                "more: raise max_pending, shorten the timeout, or keep a smaller sample"
             )
 
 
-def _check_id(value: Any) -> str:
+def check_id(value: Any) -> str:
     """Ids are compared as text, because one source may send 17 where another sends "17"."""
     if isinstance(value, str) and value:
         return str(value)

@@ -27,7 +27,6 @@ class Mode:
         self.clock = clock
         self.n: i64 = 0
         self.n_late: i64 = 0
-        self.can_revert = False
         self.unit = 1.0  # what the histogram holds for a weight of 1
 
     def update(self, y_true: object, y_score: object, weight: object, time: object) -> None:
@@ -93,6 +92,10 @@ class Mode:
     def remove(self, score: float, side: i64, weight: float, time: object) -> bool:
         """Take a row back. Return False if there is no such row."""
         raise NotImplementedError
+
+    def relabel(self, score: float, side: i64, weight: float, time: float) -> bool:
+        """Move a row that was added to the other class. Return False if this mode cannot."""
+        return False
 
     def move_clock(self, time: float) -> None:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """An evaluator's settings, and which of them combine."""
 
+import math
 from dataclasses import dataclass, field, fields
 from datetime import timedelta
 from typing import Any
@@ -31,6 +32,12 @@ class Settings:
             raise ValueError("window and half_life are two ways to forget: give only one")
         if self.window is not None and self.max_bins is not None:
             raise ValueError("max_bins does not combine with window, which holds every row anyway")
+
+    @property
+    def memory(self) -> float:
+        """The window or half-life, in rows or microseconds. Without one it is infinite."""
+        span = self.window or self.half_life or math.inf
+        return microseconds(span) if isinstance(span, timedelta) else span
 
     def check_merge(self, other: "Settings") -> None:
         for setting in fields(self):

@@ -105,7 +105,6 @@ class TimeWindow(Window):
         super().__init__(histogram, labels, clock)
         self._clock = clock
         self._duration = duration
-        self.can_revert = True
         # Rows that come in order go in the queue, which is far cheaper than a sorted list.
         self._stragglers: Any = SortedList()
         self._oldest_straggler = math.inf
@@ -126,10 +125,16 @@ class TimeWindow(Window):
         if time is None:
             raise ValueError("reverting in a time window needs the row's time")
         stamp = check_time(time)
-        if stamp <= self._cutoff():
-            return True
-        if not self.queue.mark_reverted(stamp, score, side, weight):
-            row = stamp, score, int(side), weight
+        return stamp <= self._cutoff() or self._take(score, side, weight, stamp)
+
+    def relabel(self, score: float, side: i64, weight: float, time: float) -> bool:
+        if time > self._cutoff() and self._take(score, POS + NEG - side, weight, time):
+            self.add(score, side, weight, time)
+        return True
+
+    def _take(self, score: float, side: i64, weight: float, time: float) -> bool:
+        if not self.queue.mark_reverted(time, score, side, weight):
+            row = time, score, int(side), weight
             if row not in self._stragglers:
                 return False
             self._stragglers.remove(row)
