@@ -209,8 +209,8 @@ def test_the_page_overwrites_only_a_page(report, save, frame, tmp_path):
 
 
 def test_a_missing_extra_is_one_line(report, monkeypatch, tmp_path):
-    for name in ("streamf1.plot", "streamf1.report.as_html"):
+    for name in ("streamf1.plot", "streamf1.report.page", "streamf1.report.as_html"):
         monkeypatch.delitem(sys.modules, name, raising=False)
-    monkeypatch.delattr("streamf1.plot", raising=False)
+        monkeypatch.delattr(name, raising=False)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert 'pip install ".[plot]"' in report.error(PAYMENTS, "--html", tmp_path / "page.html")

@@ -77,7 +77,7 @@ def run(arguments: Namespace) -> str:
     if (problem := report.inputs.not_measurable) and (arguments.save or as_html):
         raise ValueError(f"the figures are not measurable, so nothing was written: {problem}")
     if arguments.save:
-        report.scores[0].summary.evaluator.save(arguments.save)
+        report.scores[0].evaluator.save(arguments.save)
     if as_html:
         write_atomically(arguments.html, [as_html.render(report).encode(errors="replace")])
     return as_json.render(report) if arguments.json else as_text.render(report)

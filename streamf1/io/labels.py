@@ -17,9 +17,11 @@ class TextLabels:
     """Applies the label rules to text, in which "1", "1.0" and " TRUE" are all one label."""
 
     def __init__(self, pos_label: str | None, neg_label: str | None) -> None:
-        self._spellings: dict[str, str] = {}
-        named = (None if label is None else self._value(label) for label in (pos_label, neg_label))
-        self.labels = Labels(*named)
+        self.labels = Labels(None, None)  # `_value` prefers the spellings that it holds
+        positive = None if pos_label is None else self._value(pos_label)
+        self.labels = Labels(positive, None)
+        if neg_label is not None:
+            self.labels = Labels(positive, self._value(neg_label))
         self.problems: dict[str, str] = {}
         self._is_negative_named = neg_label is not None
 
@@ -52,5 +54,8 @@ class TextLabels:
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            return self._spellings.setdefault(folded, text.strip())
+            known = self.labels.positive, self.labels.negative
+            return next(
+                (label for label in known if label and fold(str(label)) == folded), text.strip()
+            )
         return int(number) if number.is_integer() else number

@@ -12,12 +12,12 @@ from streamf1._rows.columns import is_bad_weight
 from streamf1._rows.values import check_score, check_weight
 from streamf1._types import Bools
 from streamf1.io.fields import Categories, Field, Ids, Numbers, Times, scan_fields, stop_at_first
-from streamf1.io.header import fold
 from streamf1.io.join import LabelIndex, Preview
 from streamf1.io.labels import DOUBTFUL, EMPTY, UNUSABLE, TextLabels
 from streamf1.io.layout import Layout
 from streamf1.io.local import InputError
 from streamf1.io.rows import Rows
+from streamf1.io.segments import Segments
 from streamf1.io.table import Table
 
 # In fewer rows than this, the last can be the sum of the others by chance.
@@ -32,10 +32,9 @@ class RowReader:
         self.labels = TextLabels(layout.pos_label, layout.neg_label)
         self.index: LabelIndex | None = None
         self.score_names: list[str] = []
-        self.segment_names: list[str] = []
+        self.segments = Segments()
         self.left_out = Counter({"empty_label": 0, "empty_score": 0, "unusable": 0})
         self.mature_until: float | None = None
-        self._segment_codes: dict[str, int] = {}
 
     def read(self, table: Table) -> Iterator[Rows]:
         layout, totals = self.layout, _TotalsCheck()
@@ -50,12 +49,6 @@ class RowReader:
             yield rows
         if totals.is_last_row_a_total():
             raise InputError(f"{table.name} ends in a totals row: remove it")
-
-    def encode_segment(self, text: str) -> int:
-        code = self._segment_codes.setdefault(fold(text), len(self.segment_names))
-        if code == len(self.segment_names):
-            self.segment_names.append(text.strip())
-        return code
 
     def _sift(self, fields: "_Fields", rows_before: int, preview: Preview | None) -> Rows:
         """Count each row left out under its first cause, or stop at one that is unusable."""
@@ -110,7 +103,7 @@ class _Fields:
         if layout.weight is not None:
             self.weight = Numbers(table, table.find(layout.weight), check_weight)
         if layout.segment is not None:
-            self.segment = Categories(table, table.find(layout.segment), reader.encode_segment, {})
+            self.segment = Categories(table, table.find(layout.segment), reader.segments.code, {})
         if layout.time is not None:
             self.time = Times(table, table.find(layout.time))
         if layout.blocked is not None:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from streamf1.confusion import Confusion, json_number
-from streamf1.report.findings import Findings, Report, Summary
+from streamf1.report.findings import Findings, Report
 from streamf1.report.periods import iso_time
 
 
@@ -34,7 +34,7 @@ def _findings(report: Report, findings: Findings) -> dict[str, object]:
     summary, request = findings.summary, report.request
     result = {
         "score": summary.name or None,
-        **_summary(summary),
+        **summary.to_dict(),
         "deployed_assumed": findings.is_assumed,
     }
     result |= {name: outcome.to_dict() for name, outcome in findings.choices.items()}
@@ -48,30 +48,14 @@ def _findings(report: Report, findings: Findings) -> dict[str, object]:
         ]
     for key, groups in [("segment", findings.segments), ("period", findings.periods)]:
         if groups:
-            result[f"{key}s"] = [{key: group.name, **_summary(group)} for group in groups]
+            result[f"{key}s"] = [{key: group.name, **group.to_dict()} for group in groups]
     if findings.reference and findings.at_reference_threshold:
         result["reference"] = {
-            **_summary(findings.reference),
+            **findings.reference.to_dict(),
             "left_out": report.reference_left_out,
         }
         result["at_reference_threshold"] = findings.at_reference_threshold.to_dict()
     return result
-
-
-def _summary(summary: Summary) -> dict[str, object]:
-    return {
-        "rows": summary.evaluator.n,
-        "positives": summary.positives,
-        "positive_share": json_number(summary.positive_share),
-        "few_positives": summary.has_few_positives,
-        "best": summary.best.to_dict(),
-        "deployed": summary.deployed.to_dict(),
-        "roc_auc": json_number(summary.roc_auc),
-        "average_precision": json_number(summary.average_precision),
-        "ks": json_number(summary.ks.ks),
-        "ks_threshold": json_number(summary.ks.threshold),
-        "error_bound": summary.evaluator.error_bound,
-    }
 
 
 def _priced(report: Report, findings: Findings, outcome: Confusion) -> dict[str, object]:

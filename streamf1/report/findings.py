@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,33 +13,8 @@ from streamf1.evaluator import StreamF1
 from streamf1.io.local import InputError
 from streamf1.report.inputs import Inputs, read_inputs
 from streamf1.report.request import Request
+from streamf1.report.summary import Summary, summarise
 from streamf1.report.tally import Tally
-
-# With fewer positive rows, one of them more or less moves recall by over 0.03.
-MIN_POSITIVES = 30
-
-
-@dataclass(frozen=True)
-class Summary:
-    """The figures of one set of rows."""
-
-    name: str
-    evaluator: StreamF1
-    best: Confusion
-    deployed: Confusion
-    roc_auc: float
-    average_precision: float
-    ks: Confusion
-    has_few_positives: bool
-
-    @property
-    def positives(self) -> float:
-        return self.best.tp + self.best.fn
-
-    @property
-    def positive_share(self) -> float:
-        total = self.positives + self.best.fp + self.best.tn
-        return self.positives / total if total else math.nan
 
 
 @dataclass(frozen=True)
@@ -52,6 +28,7 @@ class Money:
 class Findings:
     """All that was asked about one score column."""
 
+    evaluator: StreamF1
     summary: Summary
     deployed_threshold: float
     is_assumed: bool
@@ -111,33 +88,20 @@ def _findings(request: Request, inputs: Inputs, reference: Inputs | None, index:
     tally, given = inputs.tallies[index], request.deployed_for(index)
     overall = tally.overall
     threshold = overall.threshold if given is None else given
-
-    def summarise(name: str, evaluator: StreamF1) -> Summary:
-        histogram = evaluator._mode.histogram
-        sweep = histogram.sweep()
-        return Summary(
-            name,
-            evaluator,
-            evaluator.best(),
-            evaluator.at(threshold, request.strict),
-            sweep.roc_auc(),
-            sweep.average_precision(),
-            evaluator.at(sweep.ks_threshold()),
-            histogram.rows(POS) < MIN_POSITIVES,
-        )
-
+    summary_of = partial(summarise, threshold=threshold, strict=request.strict)
     segments = sorted(tally.segments.items(), key=lambda item: (-item[1].n, item[0]))
-    then = summarise(reference.source, reference.tallies[index].overall) if reference else None
+    then = summary_of(reference.source, reference.tallies[index].overall) if reference else None
     miss_costs = tally.money[request.fn_cost] if isinstance(request.fn_cost, str) else None
     return Findings(
-        summary=summarise(tally.name, overall),
+        evaluator=overall,
+        summary=summary_of(tally.name, overall),
         deployed_threshold=threshold,
         is_assumed=given is None and overall._settings.is_threshold_assumed,
         listed=[overall.at(listed, request.strict) for listed in request.thresholds],
         choices=_choices(request, tally, miss_costs),
-        segments=[summarise(inputs.segment_names[code], group) for code, group in segments],
+        segments=[summary_of(inputs.segment_names[code], group) for code, group in segments],
         periods=[
-            summarise(request.period.name(number), tally.periods[number])
+            summary_of(request.period.name(number), tally.periods[number])
             for number in sorted(tally.periods)
             if request.period
         ],

@@ -61,7 +61,7 @@ def read_inputs(request: Request) -> Inputs:
     return Inputs(
         source,
         tallies,
-        reader.segment_names,
+        reader.segments.names,
         dict(reader.left_out),
         label_counts,
         reader.mature_until,

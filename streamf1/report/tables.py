@@ -1,13 +1,23 @@
 """A report in words and tables of text, which the terminal and the page both show."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import astuple
-from typing import NamedTuple
 
-from streamf1.confusion import Confusion, show_count, show_ratio, show_threshold
-from streamf1.report.findings import MIN_POSITIVES, Findings, Report, Summary
+from streamf1.confusion import Confusion, show_ratio, show_threshold
+from streamf1.report.findings import Findings, Report
 from streamf1.report.periods import iso_time
+from streamf1.report.wording import (
+    TextTable,
+    cautions,
+    comparison,
+    figures,
+    groups_table,
+    introduction,
+    not_measurable,
+    printable,
+    ratios,
+    size,
+)
 
 _CHOICES = {
     "at_precision": "precision >= {}",
@@ -26,17 +36,9 @@ _LEFT_OUT = {
 }
 
 
-class TextTable(NamedTuple):
-    title: str
-    lines: list[dict[str, str]]  # each by column heading
-    note: str = ""
-
-
 def overview(report: Report) -> list[str]:
     inputs = report.inputs
-    summary, rate = report.scores[0].summary, report.request.negative_rate
-    positives = f"{show_count(summary.positives)} ({_percent(summary.positive_share)})"
-    lines = [f"{inputs.source}: {summary.evaluator.n} rows; positives: {positives}"]
+    lines = [introduction(inputs.source, report.scores[0].summary)]
     for place, counts in [("", inputs.left_out), (" of the reference", report.reference_left_out)]:
         causes = [f"{count} {_LEFT_OUT[cause]}" for cause, count in counts.items() if count]
         if causes:
@@ -47,23 +49,10 @@ def overview(report: Report) -> list[str]:
     if inputs.mature_until is not None:
         lines.append(f"These are the mature rows, scored up to {iso_time(inputs.mature_until)}.")
     if inputs.not_measurable:
-        figures = "F1, precision, recall and the best threshold"
-        return [*lines, f"{figures} are not measurable: {inputs.not_measurable}."]
-    if rate != 1:
+        return [*lines, not_measurable(inputs.not_measurable)]
+    if (rate := report.request.negative_rate) != 1:
         lines.append(f"Negatives were sampled at {rate:g}, so each counts {1 / rate:g} times.")
-    if summary.has_few_positives:
-        lines.append(
-            f"Fewer than {MIN_POSITIVES} rows are positive: too few to trust these figures."
-        )
-    if bound := max(findings.summary.evaluator.error_bound for findings in report.scores):
-        lines.append(f"Scores were rounded: the best F1 may be up to {bound:.2g} higher.")
-    return lines
-
-
-def ranking(summary: Summary) -> str:
-    area, precision = show_ratio(summary.roc_auc), show_ratio(summary.average_precision)
-    separation = f"KS {show_ratio(summary.ks.ks)} at {summary.ks.threshold!r}"
-    return f"ROC AUC {area}, average precision {precision}, {separation}"
+    return lines + cautions([findings.summary for findings in report.scores])
 
 
 def deployed_threshold(report: Report, findings: Findings) -> str:
@@ -89,12 +78,7 @@ def headline(report: Report, findings: Findings) -> list[dict[str, str]]:
 
 
 def outcome_line(report: Report, findings: Findings, outcome: Confusion) -> dict[str, str]:
-    line = {
-        "threshold": repr(outcome.threshold),
-        **{name: show_count(getattr(outcome, name)) for name in ("tn", "fp", "fn", "tp")},
-        **_ratios(outcome),
-        "alert rate": _percent(outcome.alert_rate),
-    }
+    line = figures(outcome)
     if money := findings.money(outcome):
         headings = "caught", "missed", "wrongly blocked"
         line |= {
@@ -108,7 +92,7 @@ def details(report: Report) -> Iterator[TextTable]:
     """All tables but the first score's headline."""
     if len(report.scores) > 1:
         lines = [
-            {"score": printable(findings.summary.name), **_comparison(findings.summary)}
+            {"score": printable(findings.summary.name), **comparison(findings.summary)}
             | {"deployed at": deployed_threshold(report, findings)}
             for findings in report.scores
         ]
@@ -121,11 +105,6 @@ def details(report: Report) -> Iterator[TextTable]:
             yield table._replace(title=table.title + suffix)
 
 
-def printable(name: str) -> str:
-    """Keep control characters in users' text from acting on the terminal."""
-    return (name or "(empty)") if name.isprintable() else repr(name)
-
-
 def _details_of_score(report: Report, findings: Findings) -> Iterator[TextTable]:
     request = report.request
     if findings.listed:
@@ -136,55 +115,21 @@ def _details_of_score(report: Report, findings: Findings) -> Iterator[TextTable]
         ]
         yield TextTable("Thresholds", lines)
     if findings.segments:
-        yield _groups(f"By {printable(str(request.layout.segment))}", "segment", findings.segments)
+        yield groups_table(
+            f"By {printable(str(request.layout.segment))}", "segment", findings.segments
+        )
     if findings.periods:
-        yield _groups("By period, in UTC", "from", findings.periods)
+        yield groups_table("By period, in UTC", "from", findings.periods)
     if findings.reference and findings.at_reference_threshold:
         then, now = findings.reference, findings.summary
         lines = [
-            {"": name, **_size(summary), **_comparison(summary), "F1 at reference's best": f1}
+            {"": name, **size(summary), **comparison(summary), "F1 at reference's best": f1}
             for name, summary, f1 in [
                 ("reference", then, show_ratio(then.best.f1)),
                 ("here", now, show_ratio(findings.at_reference_threshold.f1)),
             ]
         ]
-        ratios = _ratios(findings.at_reference_threshold).items()
-        gives = ", ".join(f"{name} {value}" for name, value in ratios)
+        here = ratios(findings.at_reference_threshold)
+        gives = ", ".join(f"{name} {value}" for name, value in here.items())
         note = f"The reference's best threshold, {then.best.threshold!r}, gives here: {gives}."
         yield TextTable(f"Beside {printable(then.name)}", lines, note)
-
-
-def _groups(title: str, heading: str, groups: list[Summary]) -> TextTable:
-    lines = [
-        {heading: printable(group.name), **_size(group), **_comparison(group)}
-        | {"": "*" * group.has_few_positives}
-        for group in groups
-    ]
-    note = f"* fewer than {MIN_POSITIVES} positive rows: too few to trust"
-    return TextTable(title, lines, note * any(group.has_few_positives for group in groups))
-
-
-def _size(summary: Summary) -> dict[str, str]:
-    positives = f"{show_count(summary.positives)} ({_percent(summary.positive_share)})"
-    return {"rows": str(summary.evaluator.n), "positives": positives}
-
-
-def _comparison(summary: Summary) -> dict[str, str]:
-    return {
-        "ROC AUC": show_ratio(summary.roc_auc),
-        "AP": show_ratio(summary.average_precision),
-        "KS": show_ratio(summary.ks.ks),
-        "best at": repr(summary.best.threshold),
-        "best F1": show_ratio(summary.best.f1),
-        "deployed F1": show_ratio(summary.deployed.f1),
-    }
-
-
-def _ratios(outcome: Confusion) -> dict[str, str]:
-    return {
-        name: show_ratio(getattr(outcome, name.lower())) for name in ("precision", "recall", "F1")
-    }
-
-
-def _percent(share: float) -> str:
-    return "n/a" if math.isnan(share) else f"{100 * share:.3g}%"
