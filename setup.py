@@ -9,6 +9,9 @@ from setuptools.errors import BaseError, CCompilerError
 
 HOT_MODULES = [
     "confusion.py",
+    "io/message_fields.py",
+    "io/messages.py",
+    *(f"live/{name}.py" for name in ("arrivals", "board", "intake", "lane", "ordering")),
     "river/rows.py",
     "river/tuner.py",
     "_counting/[!_]*.py",

@@ -9,18 +9,15 @@ from uuid import UUID
 
 from streamf1._joining.held import export_join, restore_join
 from streamf1._joining.join import Join
+from streamf1._joining.rules import MAX_PENDING, JoinRules
 from streamf1._joining.target import Target
-from streamf1._modes.settings import check_span
 from streamf1._rows.labels import Labels
-from streamf1._rows.times import microseconds
-from streamf1._rows.values import MAX_INTEGER, check_count, check_share
 from streamf1._saving.saveable import Saveable
 from streamf1._types import State
 from streamf1.evaluator import StreamF1, Time
 from streamf1.results import JoinCounts, JoinResult
 
 Id = str | int | UUID
-_MIN_SAMPLE = 1e-6
 
 
 class DelayedLabels(Saveable):
@@ -57,33 +54,16 @@ class DelayedLabels(Saveable):
         *,
         timeout: timedelta,
         unlabelled: Literal["drop", "negative"],
-        max_pending: int = 20_000_000,
+        max_pending: int = MAX_PENDING,
         sample: float = 1.0,
     ) -> None:
-        duration = None if isinstance(timeout, int | float) else check_span(timeout, "timeout")
-        if not isinstance(duration, timedelta):
-            raise TypeError(f"timeout must be a timedelta, not {timeout!r}")
-        if unlabelled not in ("drop", "negative"):
-            raise ValueError(f'unlabelled must be "drop" or "negative", not {unlabelled!r}')
-        sample = check_share(sample, "sample")
-        if sample < _MIN_SAMPLE:
-            raise ValueError(f"sample must be at least {_MIN_SAMPLE}, not {sample}")
-        max_pending = check_count(max_pending, "max_pending", 1, MAX_INTEGER)
+        rules = JoinRules(timeout, unlabelled, max_pending, sample)
         self._evaluators = _by_name(evaluator)
         self._numbers = {name: number for number, name in enumerate(self._evaluators)}
-        self._settings = {
-            "timeout": microseconds(duration),
-            "unlabelled": unlabelled,
-            "max_pending": max_pending,
-            "sample": sample,
-        }
+        self._settings = rules.export()
         evaluators = list(self._evaluators.values())
-        labels, targets = (
-            _agree(evaluators),
-            [Target(each._mode, each._settings.memory) for each in evaluators],
-        )
-        waits = unlabelled == "negative"
-        self._join = Join(targets, labels, microseconds(duration), waits, max_pending, sample)
+        targets = [Target(each._mode, each._settings.memory) for each in evaluators]
+        self._join = Join(targets, _agree(evaluators), rules)
 
     @property
     def evaluator(self) -> StreamF1:
@@ -141,11 +121,8 @@ class DelayedLabels(Saveable):
 
     def result(self, model: str | None = None) -> JoinResult:
         """Return the best and the deployed outcome, unless flagged rows largely lack labels."""
-        join, evaluator = self._join, self._evaluator(model)
-        target = join.targets[self._number(model)]
-        reach = (
-            join.clock.now - join.timeout if join.waits_for_maturity else target.latest_score_time
-        )
+        evaluator, number = self._evaluator(model), self._number(model)
+        target, reach = self._join.targets[number], self._join.reach(number)
         epoch = datetime.fromtimestamp(0, UTC)
         up_to = epoch + timedelta(microseconds=reach) if reach > -math.inf else None
         if problem := target.coverage.problem():

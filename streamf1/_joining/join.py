@@ -9,8 +9,8 @@ import numpy as np
 from mypy_extensions import i32, i64
 
 from streamf1._counting.cells import NEG
-from streamf1._joining.coverage import Coverage
 from streamf1._joining.entries import ANSWERED, LONE_LABEL, Entry, Expiry, Label
+from streamf1._joining.rules import JoinRules
 from streamf1._joining.target import Target
 from streamf1._modes.clock import Clock
 from streamf1._rows.labels import Labels
@@ -51,26 +51,18 @@ class Join:
     rounds of one for each model.
     """
 
-    def __init__(
-        self,
-        targets: list[Target],
-        labels: Labels,
-        timeout: float,
-        waits_for_maturity: bool,
-        max_pending: i64,
-        sample: float,
-    ) -> None:
+    def __init__(self, targets: list[Target], labels: Labels, rules: JoinRules) -> None:
         self.targets = targets
         self.labels = labels
         self.clock = Clock()
         self.tallies = Tallies()
         self.expiry = Expiry()
-        self.timeout = timeout
-        self.waits_for_maturity = waits_for_maturity
+        self.timeout = float(rules.timeout)
+        self.waits_for_maturity = rules.unlabelled == "negative"
         self._timed = [target for target in targets if target.mode.clock is not None]
         self._models: i32 = len(targets)
-        self._max_pending = max_pending
-        self._sample = sample
+        self._max_pending: i64 = rules.max_pending
+        self._sample = rules.sample
         self._held: dict[str, Entry] = {}
 
     def score(
@@ -147,14 +139,18 @@ class Join:
         self.expiry.push(entry)
 
     def recount_coverage(self) -> None:
-        """Start afresh from the held scores, because other rows are flagged from now on."""
-        for target in self.targets:
-            target.coverage = Coverage()
+        """Tell targets that have forgotten their coverage about the scores still held."""
         for entry in self.expiry.entries():
             if entry.model >= 0 and not self.waits_for_maturity:
                 self.targets[entry.model].note_score(entry)
                 if entry.label is not None:
                     self.targets[entry.model].note_label(entry)
+
+    def reach(self, model: i32) -> float:
+        """Return the score time that a target's figures reach."""
+        if self.waits_for_maturity:
+            return self.clock.now - self.timeout
+        return self.targets[model].latest_score_time
 
     def label_of(self, key: str) -> Label | None:
         first = self._held.get(key)

@@ -60,6 +60,9 @@ class Target:
             self._whole.correct(entry, side, time)
         return self.mode.relabel(entry.score, side, entry.weight, time)
 
+    def forget_coverage(self) -> None:
+        self.coverage = Coverage()
+
     def catch_up(self) -> None:
         clock = None if self._whole is None else self._whole.mode.clock
         if clock is not None:

@@ -24,8 +24,8 @@ def export(settings: Settings, mode: Mode) -> State:
     return {
         "threshold": repr(settings.threshold),
         "threshold_assumed": settings.is_threshold_assumed,
-        "window": _export_span(settings.window),
-        "half_life": _export_span(settings.half_life),
+        "window": export_span(settings.window),
+        "half_life": export_span(settings.half_life),
         "max_bins": settings.max_bins,
         "pos_label": labels.positive if labels.is_named else None,
         "neg_label": labels.negative,
@@ -36,8 +36,8 @@ def export(settings: Settings, mode: Mode) -> State:
 def restore(state: State) -> tuple[Settings, Mode]:
     settings = Settings(
         float(state["threshold"]),
-        _restore_span(state["window"]),
-        _restore_span(state["half_life"]),
+        restore_span(state["window"]),
+        restore_span(state["half_life"]),
         state["max_bins"],
         bool(state["threshold_assumed"]),
     )
@@ -47,11 +47,11 @@ def restore(state: State) -> tuple[Settings, Mode]:
     return settings, mode
 
 
-def _export_span(span: Span) -> object:
+def export_span(span: Span) -> object:
     return {"microseconds": microseconds(span)} if isinstance(span, timedelta) else span
 
 
-def _restore_span(span: Any) -> Span:
+def restore_span(span: Any) -> Span:
     return timedelta(microseconds=span["microseconds"]) if isinstance(span, dict) else span
 
 

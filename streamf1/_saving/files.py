@@ -1,5 +1,6 @@
 """Saved states on disk."""
 
+import glob
 import os
 import secrets
 import shutil
@@ -22,6 +23,12 @@ def read_state(path: StrPath) -> bytes:
         check_prefix(file.read(64), os.fstat(file.fileno()).st_size)
         file.seek(0)
         return file.read()
+
+
+def remove_drafts(target: Path) -> None:
+    """Delete what writers that were killed left beside the file."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
+        draft.unlink()
 
 
 def write_atomically(path: StrPath, parts: Iterable[bytes | memoryview]) -> None:

@@ -66,7 +66,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--save", metavar="STATE", type=Path, help="save the evaluator, to be merged or loaded")
 
 
-def run(arguments: Namespace) -> str:
+def run(arguments: Namespace) -> None:
     request = _request(arguments)
     # All that can fail about the outputs fails now, and not after a long read.
     _check_target(arguments.save, MAGIC, "a saved state")
@@ -80,7 +80,7 @@ def run(arguments: Namespace) -> str:
         report.scores[0].evaluator.save(arguments.save)
     if as_html:
         write_atomically(arguments.html, [as_html.render(report).encode(errors="replace")])
-    return as_json.render(report) if arguments.json else as_text.render(report)
+    print(as_json.render(report) if arguments.json else as_text.render(report), flush=True)
 
 
 def _request(given: Namespace) -> Request:

@@ -1,6 +1,8 @@
 """Option values that are more than a plain number."""
 
+import math
 import re
+from datetime import timedelta
 from decimal import Decimal, DecimalException
 
 from streamf1.report.periods import Period
@@ -22,6 +24,25 @@ def seconds(text: str) -> int:
     if span.months:
         raise ValueError(f"months differ in length, so give {text} in days")
     return span.seconds
+
+
+def duration(text: str) -> timedelta:
+    return timedelta(seconds=seconds(text))
+
+
+def rows_or_duration(text: str) -> int | timedelta:
+    return int(text) if text.isdecimal() else duration(text)
+
+
+def interval(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def address(text: str) -> tuple[int, str]:
+    host, _, port = text.rpartition(":")
+    return int(port), host or "127.0.0.1"
 
 
 def thresholds(text: str) -> list[float]:

@@ -17,6 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from streamf1._landmarks import landmarks
+from streamf1.confusion import Confusion
 from streamf1.curve import Curve
 from streamf1.plot.curves import SIZE
 from streamf1.report.summary import Summary
@@ -50,14 +51,16 @@ def render(
 def slider(
     curve: Curve,
     summary: Summary,
-    figures_at: Callable[[float], dict[str, str]],
-    chosen: Iterable[float] = (),
+    describe: Callable[[Confusion], dict[str, str]],
+    chosen: Iterable[Confusion] = (),
 ) -> dict[str, object]:
-    marks = {"best": summary.best.threshold, "deployed": summary.deployed.threshold}
-    stops = sorted({*curve.threshold[landmarks(curve, 125)].tolist(), *marks.values(), *chosen})
+    marks = {"best": summary.best, "deployed": summary.deployed}
+    outcomes = [*map(curve._outcome, landmarks(curve, 125).tolist()), *marks.values(), *chosen]
+    by_threshold = {outcome.threshold: outcome for outcome in outcomes}
+    stops = sorted(by_threshold)
     return {
-        "stops": [figures_at(stop) for stop in stops],
-        "marks": {name: stops.index(threshold) for name, threshold in marks.items()},
+        "stops": [describe(by_threshold[stop]) for stop in stops],
+        "marks": {name: stops.index(outcome.threshold) for name, outcome in marks.items()},
     }
 
 
