@@ -11,7 +11,10 @@ HOT_MODULES = [
     "confusion.py",
     "io/message_fields.py",
     "io/messages.py",
-    *(f"live/{name}.py" for name in ("arrivals", "board", "intake", "lane", "ordering")),
+    *(
+        f"live/{name}.py"
+        for name in ("arrivals", "board", "buffered", "intake", "lane", "ordering")
+    ),
     "river/rows.py",
     "river/tuner.py",
     "_counting/[!_]*.py",

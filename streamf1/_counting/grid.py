@@ -5,7 +5,7 @@ import sys
 from typing import Final, final
 
 import numpy as np
-from librt.strings import BytesWriter, read_f64_le, read_i64_le, write_f64_le, write_i64_le
+from librt.strings import BytesWriter, read_i64_le, write_f64_le
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
@@ -14,7 +14,10 @@ from streamf1._types import Floats
 # With this many bits dropped, at most seven edges are left.
 MAX_DROPPED_BITS: Final = 62
 _INFINITY_BITS: Final = 0x7FF0_0000_0000_0000
+_FRACTION_BITS: Final = 0x000F_FFFF_FFFF_FFFF
 _LOWEST: Final = -sys.float_info.max
+# The worth of a float's last bit, by its exponent field.
+_LAST_PLACES: Final = vec[float]([math.ldexp(1.0, max(field, 1) - 1075) for field in range(2047)])
 
 
 @final
@@ -69,5 +72,6 @@ class Grid:
             if kept >= _INFINITY_BITS - step:
                 return math.inf
             kept += step
-        write_i64_le(scratch, kept)
-        return read_f64_le(scratch.getvalue(), 8)
+        exponent = kept >> 52
+        leading_bit = i64(exponent > 0) << 52
+        return float((kept & _FRACTION_BITS) | leading_bit) * _LAST_PLACES[exponent]

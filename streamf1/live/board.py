@@ -10,15 +10,18 @@ from streamf1._joining.entries import Entry, Label
 from streamf1._joining.held import export_join, restore_join
 from streamf1._joining.join import Join
 from streamf1._joining.target import Target
+from streamf1._modes.plain import Plain
 from streamf1._rows.labels import Labels
 from streamf1._types import State
 from streamf1.evaluator import StreamF1
 from streamf1.io.messages import Event
 from streamf1.io.segments import Segments
 from streamf1.live.arrivals import Arrivals
+from streamf1.live.buffered import Buffered
 from streamf1.live.settings import Settings
 
 _MAX_SPELLINGS: Final = 50_000
+_MAX_UNFLUSHED: Final = 250_000
 _REPORTED: Final = Label(0, 0.0, 0.0)  # marks a label that was given, and not assumed
 
 
@@ -37,6 +40,8 @@ class Board:
         self._has_segments = settings.by is not None
         self._is_unlabelled_negative = settings.unlabelled == "negative"
         self._first_targets: dict[str, int] = {}
+        self._buffers: list[Buffered] = []
+        self._unflushed: i64 = 0
         self._add_round()
         self.join = self._new_join()
 
@@ -62,8 +67,18 @@ class Board:
                     join.add_label(event.key, event.side, event.time)
             elif join is None:
                 arrivals.unlabelled += 1
+        self._unflushed += len(events) * i64(self._models)
+        if self._unflushed >= _MAX_UNFLUSHED:
+            self.flush()
+
+    def flush(self) -> None:
+        """Bring the evaluators up to date."""
+        self._unflushed = 0
+        for buffer in self._buffers:
+            buffer.flush()
 
     def export(self) -> State:
+        self.flush()
         return {
             "segments": self.segments.names,
             "evaluators": [evaluator._export() for evaluator in self.evaluators],
@@ -73,7 +88,7 @@ class Board:
         }
 
     def restore(self, state: State) -> None:
-        self.evaluators, self.targets = [], []
+        self.evaluators, self.targets, self._buffers = [], [], []
         for at, (saved, sums) in enumerate(zip(state["evaluators"], state["targets"], strict=True)):
             self._add(StreamF1._from_state(saved)).restore(sums)
             if at + 1 == self._models:
@@ -141,7 +156,11 @@ class Board:
     def _add(self, evaluator: StreamF1) -> Target:
         model = len(self.targets) % int(self._models)
         whole = self.targets[model] if len(self.targets) >= self._models else None
-        target = Target(evaluator._mode, evaluator._settings.memory, whole)
+        mode = evaluator._mode
+        if isinstance(mode, Plain):
+            mode = Buffered(mode)
+            self._buffers.append(mode)
+        target = Target(mode, evaluator._settings.memory, whole)
         # A restored evaluator may have been made for another threshold.
         target.threshold = self._settings.deployed[model]
         self.evaluators.append(evaluator)

@@ -26,7 +26,7 @@ from streamf1.live.properties import read_properties
 from streamf1.live.source import Source
 from streamf1.live.status import Status
 
-_BATCH = 1000
+_BATCH = 500  # more records at once would wake the garbage collector
 # A partition that runs ahead is paused once it has its share of this many events waiting.
 _MAX_WAITING = 500_000
 _MIN_SHARE = 10_000

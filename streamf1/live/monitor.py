@@ -64,6 +64,7 @@ class Monitor(Saveable):
     def status(self) -> Status:
         """Return the figures as they are now. O(n) for n distinct scores held."""
         board, now = self._board, time.time()
+        board.flush()
         found = models(board, self._settings)
         overall, join = found[0].overall, board.join
         reach = board.targets[0].latest_score_time if join is None else join.reach(0)
