@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from broker import any_broker
 from hypothesis import settings
 
 import streamf1
@@ -28,6 +29,18 @@ def public_file():
         pytest.skip("the public score files are absent")
     manifest = json.loads((PUBLIC_DATA / "manifest.json").read_text())
     return lambda name: (PUBLIC_DATA / name, next(e for e in manifest if e["file"] == name))
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with any_broker() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def _in_empty_folder(tmp_path, monkeypatch):
+    """Python started in the checkout would import the source, and not what is installed."""
+    monkeypatch.chdir(tmp_path)
 
 
 class Command:

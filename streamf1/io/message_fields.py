@@ -51,4 +51,7 @@ class Parser:
         if len(message) == 0:
             raise ValueError("it is empty")
         decode = self._decode
-        return decode(message if message[0] != 0xEF else message.removeprefix(BOM_UTF8))
+        try:
+            return decode(message if message[0] != 0xEF else message.removeprefix(BOM_UTF8))
+        except ValueError as error:
+            raise ValueError(f"it is not one JSON object in UTF-8 ({error})") from None

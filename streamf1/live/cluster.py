@@ -3,9 +3,17 @@
 import logging
 import time
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, wait
 from typing import Any
 
-from confluent_kafka import Consumer, KafkaError, KafkaException, TopicCollection, TopicPartition
+from confluent_kafka import (
+    Consumer,
+    ConsumerGroupTopicPartitions,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient
 
 from streamf1.live.complaints import log
@@ -19,7 +27,6 @@ _DEFAULTS = {
     "fetch.queue.backoff.ms": 10,
     "fetch.wait.max.ms": 10,
     "reconnect.backoff.max.ms": 2000,
-    "session.timeout.ms": 3000,  # how long a last commit may wait for a broker that is gone
 }
 # Counting every event once depends on these, so a properties file cannot change them.
 _FIXED = {
@@ -30,6 +37,7 @@ _FIXED = {
     "allow.auto.create.topics": False,
 }
 _START_TIMEOUT = 15
+_COMMIT_TIMEOUT = 2
 _SECONDS_PER_COMPLAINT = 10
 _SILENT = logging.Logger("librdkafka", logging.CRITICAL + 1)  # its errors come by callback too
 
@@ -37,10 +45,13 @@ _SILENT = logging.Logger("librdkafka", logging.CRITICAL + 1)  # its errors come 
 class Cluster:
     def __init__(self, address: str, group: str, properties: Mapping[str, object]) -> None:
         self.address = address
+        self._group = group
         self._properties = properties
+        self._commit: Future[Any] | None = None
+        self._positions: dict[Partition, int] = {}
         self._last_error = "it does not answer"
         self._quiet_until = 0.0
-        self._common: dict[str, Any] = {
+        common: dict[str, Any] = {
             **properties,
             "bootstrap.servers": address,
             "error_cb": self.note,
@@ -48,7 +59,8 @@ class Cluster:
             "log_level": 0,
         }
         try:
-            self.consumer = Consumer(_DEFAULTS | self._common | _FIXED | {"group.id": group})
+            self.consumer = Consumer(_DEFAULTS | common | _FIXED | {"group.id": group})
+            self._admin = AdminClient(common)
         except KafkaException as error:
             cause = redact(error.args[0].str(), properties)
             raise ValueError(f"the Kafka settings are not usable: {cause}") from None
@@ -64,10 +76,10 @@ class Cluster:
 
     def describe(self, names: list[str]) -> dict[str, tuple[str, int]]:
         """Return each topic's id, which a namesake made later lacks, and its partitions."""
-        admin = AdminClient(self._common)
-        answers = admin.describe_topics(TopicCollection(names), request_timeout=_START_TIMEOUT)
+        topics = TopicCollection(names)
+        answers = self._admin.describe_topics(topics, request_timeout=_START_TIMEOUT)
         while not all(answer.done() for answer in answers.values()):
-            admin.poll(0.005)
+            self._admin.poll(0.005)
         found = {}
         for name, answer in answers.items():
             try:
@@ -77,6 +89,26 @@ class Cluster:
                 cause = self._last_error if is_timeout else error.args[0].str()
                 raise ConnectionError(f"cannot read {name} at {self.address}: {cause}") from None
         return found
+
+    def commit(self, positions: dict[Partition, int]) -> None:
+        """Tell the group, without waiting. One that is still under way delays this one."""
+        self._positions = positions
+        self._admin.poll(0)
+        if self._commit is None or self._commit.done():
+            # The consumer's own commits would keep it from closing while the broker is down.
+            offsets = [TopicPartition(*partition, at) for partition, at in positions.items()]
+            self._commit = self._admin.alter_consumer_group_offsets(
+                [ConsumerGroupTopicPartitions(self._group, offsets)],
+                request_timeout=_COMMIT_TIMEOUT,
+            )[self._group]
+            self._commit.add_done_callback(self._note_refused_commit)
+
+    def close(self) -> None:
+        if self._commit is not None:
+            wait([self._commit], _COMMIT_TIMEOUT)
+            self.commit(self._positions)
+            wait([self._commit], _COMMIT_TIMEOUT)
+        self.consumer.close()
 
     def count_partitions(self, topic: str, timeout: float) -> int:
         return len(self.consumer.list_topics(topic, timeout).topics[topic].partitions)
@@ -91,3 +123,9 @@ class Cluster:
             if answer.error is not None or answer.offset < 0:
                 raise KafkaException(answer.error or KafkaError(KafkaError.OFFSET_NOT_AVAILABLE))
         return {(answer.topic, answer.partition): answer.offset for answer in answers}
+
+    def _note_refused_commit(self, commit: Future[Any]) -> None:
+        failure = commit.exception()
+        parts = [] if failure else commit.result().topic_partitions
+        if error := failure.args[0] if failure else next((p.error for p in parts if p.error), None):
+            self.note(KafkaError(error.code(), f"cannot commit to {self._group}: {error.str()}"))

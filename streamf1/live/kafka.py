@@ -83,7 +83,7 @@ class Kafka(Source):
         self._paused: set[Partition] = set()
         self._asked_at = self._answered_at = time.monotonic()
         self._recounting = Pace(10, first=10)
-        with closing(self._cluster.consumer):
+        with closing(self._cluster):
             try:
                 found = self._cluster.describe(list(self._roles))
                 at_end = self._starts_at_end and monitor._origin is None
@@ -118,8 +118,7 @@ class Kafka(Source):
 
     def _report(self, status: Status) -> Status:
         positions = {partition: int(lane.position) for partition, lane in self._lanes.items()}
-        offsets = [TopicPartition(*partition, at) for partition, at in positions.items()]
-        self._cluster.consumer.commit(offsets=offsets, asynchronous=True)
+        self._cluster.commit(positions)
         lag = {key: max(lane.end, lane.read) - positions[key] for key, lane in self._lanes.items()}
         silence = self._asked_at - self._answered_at
         silent = [f"Kafka has not answered for {silence:.0f} s"] * (silence > _MAX_SILENCE)

@@ -1,23 +1,12 @@
 """The HTML report in chromium."""
 
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 PAYMENTS = Path(__file__).parents[2] / "examples" / "payments.csv"
 MARKUP = "</script><img src=x onerror=document.title='taken'>$title"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

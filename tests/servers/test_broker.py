@@ -1,0 +1,73 @@
+"""What needs a broker that is ours to stop, and whose password we know."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from broker import PASSWORD, own_broker, wait_for
+from processes import COMMAND, running
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
+EVENT = b'{"score": 0.9, "label": 1}'
+SASL = """
+# As a Java client's file would be saved on Windows.
+security.protocol = SASL_PLAINTEXT
+sasl.mechanism: PLAIN
+sasl.username=monitor
+sasl.password={}
+"""
+
+
+@pytest.fixture(scope="module")
+def broker():
+    with own_broker() as broker:
+        yield broker
+
+
+def with_sasl(broker, topic, settings):
+    Path("client.properties").write_text(settings, encoding="utf-8-sig", newline="\r\n")
+    options = ["--kafka", broker.sasl_address, "--topic", topic, "--properties=client.properties"]
+    command = [*COMMAND, *options, "--until-end", "--state=state"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_a_password_comes_from_the_properties_file_and_goes_nowhere(broker):
+    topic = broker.topic()
+    broker.send(topic, [EVENT])
+    done = with_sasl(broker, topic, SASL.format(PASSWORD))
+    assert '"rows": 1' in done.stdout
+    assert PASSWORD not in done.stdout + done.stderr + Path("state").read_text("latin-1")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (SASL.format("hunter2"), "Invalid username or password"),
+        ('sasl.jaas.config=PlainLoginModule required password="hunter2";', "JAAS"),
+        ("sasl.password=\nHUNTER2 hunter2", "line 2"),
+    ],
+    ids=["wrong", "for Java", "broken"],
+)
+def test_a_failed_login_names_the_cause_and_not_the_secret(broker, settings, cause):
+    done = with_sasl(broker, "any", settings)
+    assert done.returncode == 1
+    assert cause in done.stderr.splitlines()[-1]
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_it_survives_a_broker_restart_and_can_stop_during_one(broker):
+    topic = broker.topic(2)
+    broker.send(topic, [EVENT] * 3)
+    options = ["--kafka", broker.address, "--topic", topic, "--window=1h", "--state=state"]
+    with running(*options) as monitor:
+        monitor.until(lambda line: line["rows"] == 3)
+        broker.stop()
+        wait_for(lambda: "Kafka: " in monitor.log)
+        broker.start()
+        broker.send(topic, [EVENT] * 4, partition=1)
+        monitor.until(lambda line: line["rows"] >= 7)
+        broker.stop()
+        assert monitor.stop()["rows"] == 7
+    broker.start()
+    with running(*options) as monitor:
+        assert monitor.until(lambda line: line["lag"] == 0)["rows"] == 7
