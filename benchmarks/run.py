@@ -10,12 +10,14 @@ import streamf1
 SUITES = [
     "arrivals",
     "batches",
+    "interfaces",
     "command",
     "modes",
     "river_metrics",
     "tuning",
     "choosing",
     "joining",
+    "monitoring",
 ]
 
 assert streamf1.COMPILED, f"{streamf1.__file__} is not the compiled build"

@@ -31,6 +31,7 @@ class LivePage:
         self._charts: list[str] = []
         self._curves: list[str] = []
         self._charting, self._curving = Pace(0), Pace(0)
+        self._curves_time = 0.0
 
     def render(self, status: Status) -> str:
         with self._lock:
@@ -40,13 +41,16 @@ class LivePage:
 
     def _render(self, status: Status) -> str:
         summary, curve, slider = status.models[0].overall.summary, status.curve, None
+        sentences = text.sentences(status)
         is_measured = status.best is not None and len(curve) > 0
         if is_measured:
             slider = page.slider(curve, summary, figures)
             self._draw(status)
+            age = status.time - self._curves_time
+            sentences.append(f"The curves are redrawn less often, and are {age:.0f} s old.")
         return page.render(
             title=f"Live thresholds for {printable(summary.name)}",
-            sentences=text.sentences(status),
+            sentences=sentences,
             slider=slider,
             choices=text.pair(status),
             images=self._charts + self._curves * is_measured,
@@ -62,6 +66,7 @@ class LivePage:
         if self._curving.is_due:
             with self._curving.working():
                 self._curves = page.curve_images(status.curve)
+                self._curves_time = status.time
 
 
 def _over_time(points: Floats, title: str, ax: Axes) -> Axes:
