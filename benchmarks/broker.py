@@ -51,10 +51,10 @@ def wait_for(condition, seconds=60):
     return value
 
 
-def maven_jars(pom, folder):
+def maven_jars(pom, folder, *options):
     goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
     listing = Path(folder, "classpath")
-    subprocess.check_call(["mvn", "-q", "-f", pom, goal, f"-Dmdep.outputFile={listing}"])
+    subprocess.check_call(["mvn", "-q", "-f", pom, goal, f"-Dmdep.outputFile={listing}", *options])
     return listing.read_text()
 
 

@@ -18,6 +18,7 @@ from streamf1._counting.tree import NEVER
 from streamf1._types import Bools, Floats, State
 
 MIN_BINS: Final = 16
+DEFAULT_BINS: Final = 65_536  # where memory must be bounded unless the user says otherwise
 _MIN_CHUNK: Final = 2**18
 
 

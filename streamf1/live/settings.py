@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
+from streamf1._counting.bounded import DEFAULT_BINS
 from streamf1._joining.rules import MAX_PENDING, JoinRules
 from streamf1._rows.times import microseconds
 from streamf1._rows.values import check_count, check_threshold
@@ -13,7 +14,6 @@ from streamf1._types import State
 from streamf1.evaluator import StreamF1
 from streamf1.io.message_layout import MICROSECONDS_PER_UNIT, MessageLayout
 
-DEFAULT_BINS = 65_536
 MAX_SEGMENTS = 10_000
 _SPANS = ("window", "half_life", "timeout")
 _CHANGEABLE = ("threshold", "max_pending")
