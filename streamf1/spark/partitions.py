@@ -13,7 +13,8 @@ from streamf1.evaluator import StreamF1
 
 MAX_SEGMENTS = 10_000
 # Spark's batches of 10,000 rows are too small to be added in bulk.
-_CHUNK_ROWS = 2**21
+_CHUNK_ROWS = 2**20
+_EXACT_CHUNK_ROWS = 2**23  # each chunk rebuilds a tree that has no bound
 
 Key = tuple[Any, ...]
 
@@ -32,7 +33,7 @@ def empty_evaluator(max_bins: int | None, settings: dict[str, Any]) -> StreamF1:
 def count(empty: StreamF1, keys: list[str], batches: Iterable[Any]) -> Iterator[Any]:
     evaluators: dict[Key, StreamF1] = defaultdict(lambda: copy(empty))
     labels = empty._mode.labels.on_trial()
-    for chunk in _chunks(batches):
+    for chunk in _chunks(batches, _CHUNK_ROWS if empty.max_bins else _EXACT_CHUNK_ROWS):
         weight = chunk["weight"] if "weight" in chunk.column_names else None
         try:
             batch = check_batch(labels, chunk["label"], chunk["score"], weight)
@@ -42,24 +43,26 @@ def count(empty: StreamF1, keys: list[str], batches: Iterable[Any]) -> Iterator[
             evaluators[key]._mode.add_batch(batch.select(rows))
             evaluators[key]._mode.labels = labels
             check_segments(len(evaluators))
-    for key, evaluator in evaluators.items():
-        yield _line(chunk.schema, dict(zip(keys, key, strict=True)), evaluator)
+    yield from (_line(chunk.schema, keys, *item) for item in evaluators.items())
 
 
 def merge(keys: list[str], batches: Iterable[Any]) -> Iterator[Any]:
     evaluators: dict[Key, StreamF1] = {}
     for batch in batches:
-        for *key, state in zip(*batch.columns, strict=True):
-            part = StreamF1.from_bytes(state.as_buffer())
-            whole = evaluators.setdefault(tuple(value.as_py() for value in key), part)
+        for key, part in read(batch):
+            whole = evaluators.setdefault(key, part)
             check_segments(len(evaluators))
             try:
                 if whole is not part:
                     whole.merge(part)
             except ValueError as error:
                 raise RefusedError(error) from None
-    for values, evaluator in evaluators.items():
-        yield _line(batch.schema, dict(zip(keys, values, strict=True)), evaluator)
+    yield from (_line(batch.schema, keys, *item) for item in evaluators.items())
+
+
+def read(lines: Any) -> Iterator[tuple[Key, StreamF1]]:
+    for *key, state in zip(*lines.columns, strict=True):
+        yield tuple(value.as_py() for value in key), StreamF1.from_bytes(state.as_buffer())
 
 
 def check_segments(number: int) -> None:
@@ -67,12 +70,12 @@ def check_segments(number: int) -> None:
         raise RefusedError(f"there are more than {MAX_SEGMENTS} segments")
 
 
-def _chunks(batches: Iterable[Any]) -> Iterator[Any]:
+def _chunks(batches: Iterable[Any], size: int) -> Iterator[Any]:
     held, rows = [], 0
     for batch in batches:
         held.append(batch)
         rows += len(batch)
-        if rows >= _CHUNK_ROWS:
+        if rows >= size:
             yield pa.Table.from_batches(held)
             held, rows = [], 0
     if rows:
@@ -89,6 +92,7 @@ def _groups(chunk: Any, keys: list[str]) -> Iterator[tuple[Key, Any]]:
         yield tuple(value.as_py() for value in key), np.asarray(rows.values)
 
 
-def _line(schema: Any, key: dict[str, object], evaluator: StreamF1) -> Any:
-    columns = {name: pa.array([value], schema.field(name).type) for name, value in key.items()}
+def _line(schema: Any, keys: list[str], key: Key, evaluator: StreamF1) -> Any:
+    values = zip(keys, key, strict=True)
+    columns = {name: pa.array([value], schema.field(name).type) for name, value in values}
     return pa.RecordBatch.from_pydict(columns | {"state": [evaluator.to_bytes()]})

@@ -73,14 +73,14 @@ def evaluate(
     gathered = parts.repartition(*keys) if keys else parts.repartition(1)
     wholes = gathered.mapInArrow(partial(partitions.merge, keys), schema)
     try:
-        lines = wholes.limit(partitions.MAX_SEGMENTS + 1).collect() if keys else wholes.collect()
+        lines = (wholes.limit(partitions.MAX_SEGMENTS + 1) if keys else wholes).toArrow()
     except PythonException as error:
         if (refusal := _REFUSAL.search(str(error))) is None:
             raise
         column = {"y_true": label, "y_score": score, "weight": weight}.get(refusal[1])
         raise ValueError(refusal[2] if column is None else f"{column}: {refusal[2]}") from None
     partitions.check_segments(len(lines))
-    found = {tuple(key): StreamF1.from_bytes(state) for *key, state in lines}
+    found = dict(partitions.read(lines))
     # Segments that never met may still disagree about the negative label.
     reduce(Labels.merged, (each._mode.labels for each in found.values()), empty._mode.labels)
     if by is None:

@@ -3,6 +3,7 @@
 import json
 import runpy
 import sys
+import uuid
 from datetime import timedelta
 from pathlib import Path
 
@@ -29,9 +30,7 @@ def run(spark, tmp_path):
     inbox.mkdir()
 
     def run(events, **options):
-        (inbox / f"{len(list(inbox.iterdir()))}.json").write_text(
-            "\n".join(map(json.dumps, events))
-        )
+        (inbox / f"{uuid.uuid4()}.json").write_text("\n".join(map(json.dumps, events)))
         stream = spark.readStream.schema(SCHEMA).json(str(inbox)).withWatermark("time", "0 seconds")
         figures = evaluate_stream(stream, "label", "score", time="time", window=MINUTE, **options)
         sink = figures.writeStream.option("checkpointLocation", str(tmp_path / "checkpoint"))
@@ -65,13 +64,8 @@ def test_a_late_row_counts_until_its_window_closes(run):
     for events in ([event(50)], [event(1)], [event(61)], [event(2), event(62)]):
         lines = run(events, updates=True)
     seen = [(line.window_start.timestamp() - START, line.rows, line.is_final) for line in lines]
-    assert sorted(seen) == [
-        (0, 1, False),
-        (0, 2, False),
-        (0, 2, True),
-        (60, 1, False),
-        (60, 2, False),
-    ]
+    assert sorted(seen)[:3] == [(0, 1, False), (0, 2, False), (0, 2, True)]
+    assert seen[3:] == [(60, 1, False), (60, 2, False)]
 
 
 def test_bad_rows_are_counted_and_do_not_stop_the_query(run):
@@ -107,7 +101,7 @@ def test_the_example_joins_late_labels_from_kafka(spark, cluster, tmp_path, monk
 
     first_day = [("a", 0, 0.9), ("a", 0, 0.9), ("b", 0, 0.7), ("c", 0, 0.4), ("d", 0, 0.1)]
     assert run(first_day, [("a", 5, None), ("a", 5, None)]) == []
-    assert run([("e", 30, 0.1)], [("c", 30, None)]) == []
+    assert run([("e", 30, 0.1)], [("a", 30, None), ("c", 30, None)]) == []
     (day,) = run([("f", 70, 0.1)], [("b", 70, None)])
     assert (day.window_start.timestamp(), day.rows, day.best_threshold) == (START, 4, 0.4)
     assert (day.deployed_tp, day.deployed_fp, day.deployed_fn, day.deployed_tn) == (1, 1, 1, 1)

@@ -88,7 +88,7 @@ def test_wrong_types_and_settings_are_refused_before_any_work(spark):
 
 
 def test_a_partition_of_several_chunks(monkeypatch):
-    monkeypatch.setattr(partitions, "_CHUNK_ROWS", 700)
+    monkeypatch.setattr(partitions, "_EXACT_CHUNK_ROWS", 700)
     labels, scores = generate("ties", 3000)
     batches = pa.table({"label": labels, "score": scores}).to_batches(max_chunksize=100)
     (line,) = partitions.count(StreamF1(), [], batches)
