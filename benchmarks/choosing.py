@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +11,7 @@ import numpy as np
 import polars as pl
 import rapidstats
 from command import report
-from harness import SEED, ceiling, check, per_stream, race, rows, show_size, show_time, speedup
+from harness import SEED, SIZES, by_size, ceiling, check, per_stream, race, rows, show_size, speedup
 from matplotlib.figure import Figure
 from modes import filled
 from sklearn import metrics
@@ -37,7 +38,7 @@ def summary(stream, n):
         best, ks = (2 * tp / (2 * tp + fp + fn)).max(), (tp / (tp + fn) - fp / (fp + tn)).max()
         return best, metrics.roc_auc_score(*columns), metrics.average_precision_score(*columns), ks
 
-    times, answers = race(ours, theirs, repeat=1 if n > 10**6 else 5)
+    times, answers = race(ours, theirs, repeat=1 if n >= 10**6 else 5)
     for pair in zip(*answers, strict=True):
         check(*pair)
     return times
@@ -57,14 +58,42 @@ def bootstrap(stream, n=10**4, resamples=200):
     return times
 
 
-def at_full_size(stream):
-    curve = filled(rows(stream, 10**7)).curve()
+def plots(stream, n):
+    """The two plots that scikit-learn has too, from rows to PNG."""
+    columns = rows(stream, n)
+
+    def ours():
+        curve = filled(columns).curve()
+        for draw in (plot.precision_recall, plot.roc):
+            draw(curve, Figure().add_subplot()).figure.savefig(io.BytesIO())
+        return curve.roc_auc()
+
+    def theirs():
+        for display in (metrics.PrecisionRecallDisplay, metrics.RocCurveDisplay):
+            drawn = display.from_predictions(*columns, ax=Figure().add_subplot())
+            drawn.figure_.savefig(io.BytesIO())
+        return drawn.roc_auc
+
+    times, answers = race(ours, theirs, repeat=1 if n > 10**6 else 2)
+    check(*answers)
+    return times
+
+
+def heavy_work(n):
+    curve = filled(rows("bursts", n)).curve()
 
     def draw_all():
         for draw in (plot.f1, plot.precision_recall, plot.roc, plot.ks, plot.gains, plot.scores):
             draw(curve, Figure().add_subplot()).figure.savefig(io.BytesIO())
 
-    return race(draw_all, curve.bootstrap, repeat=1)[0]
+    times, _ = race(draw_all, curve.bootstrap, repeat=1)
+    return dict(zip(["six plots", "`bootstrap(1000)`"], times, strict=True))
+
+
+def html_report(path, n):
+    write(path, n)
+    (taken,), _ = race(lambda: report(path, "--html", path.with_suffix(".html")), repeat=1)
+    return {"`streamf1 report --html`, whole process": taken}
 
 
 def write(path, n):
@@ -79,18 +108,20 @@ def peak_megabytes(path):
 
 
 def figures():
-    for n in (10**4, 10**7):
+    for n in SIZES:
         work = f"best F1, ROC AUC, average precision and KS, {show_size(n)} rows"
         yield speedup(work, "scikit-learn", per_stream(summary, n), 3)
     yield speedup(
         "`bootstrap(200)`, 1e4 rows", "rapidstats at 20 thresholds", per_stream(bootstrap)
     )
-    times = {stream: at_full_size(stream) for stream in ("fraud", "balanced")}
-    for index, work in enumerate(["six plots", "`bootstrap(1000)`"]):
-        yield ceiling(f"{work}, 1e7 rows", {s: t[index] for s, t in times.items()}, show=show_time)
+    for n in SIZES:
+        times = {stream: plots(stream, n) for stream in ("fraud", "margins")}
+        yield speedup(f"precision-recall and ROC plots, {show_size(n)} rows", "scikit-learn", times)
+    yield from by_size(heavy_work)
 
     with TemporaryDirectory() as folder:
         path, page = Path(folder, "scores.csv"), Path(folder, "page.html")
+        yield from by_size(partial(html_report, path))
         for n in (10**4, 10**7):
             write(path, n)
             (plain, split), (_, result) = race(

@@ -45,10 +45,10 @@ def against_script(path, read):
 def figures():
     with TemporaryDirectory() as folder:
         path = Path(folder, "scores")
-        for n in (10**3, 10**7):
+        for n in (10**3, 10**6, 10**7):
             for name, (write, read) in FORMATS.items():
                 times = {}
-                for stream in ("fraud", "balanced"):
+                for stream in ("fraud", "margins"):
                     labels, scores = rows(stream, n)
                     write(pl.DataFrame({"label": labels.astype(int), "score": scores}), path)
                     times[stream] = against_script(path, read)

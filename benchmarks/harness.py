@@ -9,6 +9,7 @@ import numpy as np
 from streams import STREAMS, generate
 
 SEED = time.time_ns() % 2**32  # fresh on every run, so that nothing is tuned to the data
+SIZES = 10**4, 10**6, 10**7  # small, usual, and ten times that
 
 
 def rows(stream, n):
@@ -90,6 +91,19 @@ def ceiling(work, values, limit=None, show="{:.3g}".format):
     result = f"**{show(values[worst])}**" + f" ({worst})" * (len(values) > 1)
     target = "" if limit is None else f"at most {show(limit)}"
     return Figure(work, result, target, limit is None or values[worst] <= limit)
+
+
+def by_size(measure):
+    """Time work that has no peer. `measure(n)` gives {work: seconds}.
+
+    Ten times the rows may take twenty times as long, which leaves room for a sort and for caches.
+    """
+    small, usual, large = map(measure, SIZES)
+    for work in small:
+        shown = ", ".join(show_time(times[work]) for times in (small, usual, large))
+        growth = large[work] / usual[work]
+        sizes = ", ".join(map(show_size, SIZES))
+        yield Figure(f"{work}; {sizes} rows", f"{shown}: **{growth:.1f}x**", "20x", growth <= 20)
 
 
 def per_stream(measure, *arguments):

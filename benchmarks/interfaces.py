@@ -16,7 +16,7 @@ COLUMNS = {"lists": np.ndarray.tolist, "pandas": pd.Series, "Polars": pl.Series,
 
 
 def beside(ours, theirs):
-    times, answers = race(ours, theirs)
+    times, answers = race(ours, theirs, repeat=2)
     check(*answers)
     return times
 
@@ -87,7 +87,7 @@ def row_calls(n=100_000):
 def figures():
     for name, times in row_calls():
         yield speedup(f"`update` + `best().f1`, 1e5 rows, {name}", "river `F1`", {"": times})
-    for n in (10**3, 10**6):
+    for n in (10**3, 10**6, 10**7):
         for name, times in batch_calls(n).items():
             work = name if "f1_score" in name else f"`best_f1`, {name}"
             yield speedup(f"{work}, {show_size(n)} rows", "scikit-learn", {"": times})

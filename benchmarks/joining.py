@@ -102,6 +102,6 @@ def figures():
     sizes = {f"{n:,} ids": bytes_per_id(n) for n in (100_000, 700_000, 1_400_000)}
     yield ceiling("bytes per pending id of 36 characters, with the id", sizes, 250)
     with TemporaryDirectory() as folder:
-        for n in (10**4, 10**7):
+        for n in (10**4, 10**6, 10**7):
             work = f"`streamf1 report --labels`, {show_size(n)} rows"
             yield speedup(work, "pandas + scikit-learn", {"": two_files(Path(folder), n)})

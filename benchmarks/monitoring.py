@@ -6,16 +6,30 @@ import sys
 import time
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from broker import any_broker
 from confluent_kafka import Consumer, TopicPartition
-from harness import SEED, Figure, ceiling, check, race, reference_f1, rows, show_size, speedup
+from harness import (
+    SEED,
+    Figure,
+    by_size,
+    ceiling,
+    check,
+    race,
+    reference_f1,
+    rows,
+    show_size,
+    speedup,
+)
 from river.metrics import F1
 from traffic import TwoTopics, self_labelled, send
 
-from streamf1.live import Kafka, Settings, watch
+from streamf1.live import Kafka, Monitor, Settings, watch
+from streamf1.live.metrics import exposition
+from streamf1.live.page import LivePage
 
 PARTITIONS = 4
 COMMAND = [sys.executable, "-m", "streamf1", "monitor"]
@@ -158,10 +172,28 @@ def memory(cluster, folder, n=20_000_000):
     )
 
 
+def answers(n):
+    """Time what is done for each status, and for each reader of one."""
+    monitor = Monitor(Settings())
+    messages = self_labelled(*rows("bursts", n))
+    while batch := list(islice(messages, 10_000)):
+        monitor.feed(batch)
+    LivePage().render(monitor.status())
+    work = {
+        "a status": monitor.status,
+        "a status and `/metrics`": lambda: exposition(monitor.status()),
+        "a status and the live page, with all plots": lambda: LivePage().render(monitor.status()),
+    }
+    times, (status, *_) = race(*work.values())
+    assert status.rows == n
+    return dict(zip(work, times, strict=True))
+
+
 def figures():
+    yield from by_size(answers)
     with any_broker() as cluster, TemporaryDirectory() as name:
         yield from from_kafka(cluster, 100_000, ["fraud", "noise"], has_targets=False)
-        yield from from_kafka(cluster, 1_000_000, ["fraud", "balanced", "drift"], has_targets=True)
+        yield from from_kafka(cluster, 1_000_000, ["fraud", "bursts", "margins"], has_targets=True)
         yield from from_kafka(cluster, 10_000_000, ["fraud"], has_targets=True)
         for n in (1000, 1_000_000, 10_000_000):
             yield from_pipe(Path(name), n)

@@ -11,6 +11,7 @@ from harness import (
     race,
     reference_f1,
     rows,
+    show_size,
     show_time,
     speedup,
 )
@@ -41,7 +42,7 @@ def best_f1(stream, window, n=100_000):
     return [seconds / n for seconds in times]
 
 
-def one_pass(stream, metric_class, window=10**4, n=2000):
+def one_pass(stream, metric_class, window, n=2000):
     labels, scores = as_lists(rows(stream, window + n))
     ours, theirs = metric_class(window_size=window), metrics.RollingPRAUC(window_size=window)
     for label, score in zip(labels[:window], scores, strict=False):
@@ -91,10 +92,13 @@ def overhead(stream, n=50_000):
 
 
 def figures():
-    yield speedup("`BestF1` update + get", "river `F1`", per_stream(best_f1, None), each=1)
+    for n in (10**3, 10**5, 10**6):
+        work = f"`BestF1` update + get, {show_size(n)} rows"
+        yield speedup(work, "river `F1`", per_stream(best_f1, None, n), each=n == 10**5)
     yield speedup("the same, window of 1e3", "`Rolling(F1)`", per_stream(best_f1, 1000), 3)
     for metric_class in (AveragePrecision, KS):
-        work = f"`{metric_class.__name__}` update + get, window of 1e4"
-        yield speedup(work, "`RollingPRAUC`", per_stream(one_pass, metric_class))
+        for size in (10**3, 10**4, 10**5):
+            work = f"`{metric_class.__name__}` update + get, window of {show_size(size)}"
+            yield speedup(work, "`RollingPRAUC`", per_stream(one_pass, metric_class, size))
     added = per_stream(overhead)
     yield ceiling("what `TunedThresholdClassifier` adds to a row", added, 3e-6, show_time)

@@ -16,8 +16,10 @@ SUITES = [
     "river_metrics",
     "tuning",
     "choosing",
+    "queries",
     "joining",
     "monitoring",
+    "scaling",
 ]
 
 assert streamf1.COMPILED, f"{streamf1.__file__} is not the compiled build"

@@ -56,9 +56,25 @@ def saturated(rng, n):
     return labels, _sigmoid(rng.normal(np.where(labels, 22, -18), 14))
 
 
+def bursts(rng, n):
+    """Long calms, and attacks in which half the rows are positive, each at a level of its own."""
+    spell = np.cumsum(rng.random(n) < 1 / 200)
+    spells = spell.max(initial=0) + 1
+    is_attack, level = rng.random(spells)[spell] < 0.1, rng.normal(0, 1.5, spells)[spell]
+    labels = rng.random(n) < np.where(is_attack, 0.5, 0.002)
+    return labels, _sigmoid(rng.normal(np.where(labels, level, -3), np.where(labels, 0.2, 1)))
+
+
+def margins(rng, n):
+    """Raw margins of either sign with heavy tails, in 32 bits, and a fifth of them exactly 0."""
+    labels = rng.random(n) < 0.1
+    scores = (rng.standard_t(2, n) + 4 * labels - 2) * (rng.random(n) >= 0.2)
+    return labels, scores.astype(np.float32).astype(float) + 0.0
+
+
 STREAMS = {
     stream.__name__: stream
-    for stream in (fraud, balanced, ties, noise, drift, rising, plateau, saturated)
+    for stream in (fraud, balanced, ties, noise, drift, rising, plateau, saturated, bursts, margins)
 }
 
 

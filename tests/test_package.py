@@ -21,7 +21,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(streamf1.__path__, "streamf1.")
-    if "._" not in module.name
+    if "._" not in module.name and ".spark" not in module.name  # that has its own environment
 ]
 
 
