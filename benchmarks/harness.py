@@ -93,17 +93,21 @@ def ceiling(work, values, limit=None, show="{:.3g}".format):
     return Figure(work, result, target, limit is None or values[worst] <= limit)
 
 
-def by_size(measure):
+def by_size(measure, sizes=SIZES):
     """Time work that has no peer. `measure(n)` gives {work: seconds}.
 
-    Ten times the rows may take twenty times as long, which leaves room for a sort and for caches.
+    In the last step, time may grow with the rows to the power 1.3, which leaves room for a sort.
     """
-    small, usual, large = map(measure, SIZES)
-    for work in small:
-        shown = ", ".join(show_time(times[work]) for times in (small, usual, large))
-        growth = large[work] / usual[work]
-        sizes = ", ".join(map(show_size, SIZES))
-        yield Figure(f"{work}; {sizes} rows", f"{shown}: **{growth:.1f}x**", "20x", growth <= 20)
+    measured, limit = list(map(measure, sizes)), (sizes[-1] / sizes[-2]) ** 1.3
+    for work in measured[0]:
+        times = [taken[work] for taken in measured]
+        growth = times[-1] / times[-2]
+        yield Figure(
+            f"{work}; {', '.join(map(show_size, sizes))} rows",
+            f"{', '.join(map(show_time, times))}: **{growth:.1f}x**",
+            f"at most {limit:.2g}x",
+            growth <= limit,
+        )
 
 
 def per_stream(measure, *arguments):

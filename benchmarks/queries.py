@@ -3,7 +3,7 @@
 import copy
 
 import numpy as np
-from harness import as_lists, by_size, check, race, reference_f1, rows
+from harness import SIZES, as_lists, by_size, check, race, reference_f1, rows
 from modes import filled
 
 from streamf1 import StreamF1
@@ -49,7 +49,6 @@ def whole_passes(n):
         for name in questions
     } | {
         "`curve()`": m.curve,
-        "`curve().to_dict`": lambda: len(m.curve().to_dict()),
         "`to_bytes`": m.to_bytes,
         "`from_bytes`": lambda: StreamF1.from_bytes(data),
         "`copy` + the first `best(beta)`": lambda: copy.copy(m).best(2),
@@ -61,6 +60,15 @@ def whole_passes(n):
     return dict(zip(work, times, strict=True))
 
 
+def as_json(n):
+    curve = filled(rows("bursts", n)).curve()
+    (taken,), (lists,) = race(curve.to_dict, repeat=1)
+    check(max(lists["f1"]), curve.best().f1)
+    return {"`Curve.to_dict`": taken}
+
+
 def figures():
     yield from by_size(single_calls)
-    yield from by_size(whole_passes)
+    # These run at the speed of memory. A table of 1e6 rows still fits the processor's cache.
+    yield from by_size(whole_passes, (*SIZES, 3 * 10**7))
+    yield from by_size(as_json)

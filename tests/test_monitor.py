@@ -105,7 +105,7 @@ def test_the_join_is_that_of_delayed_labels_across_a_restart(counting, unlabelle
         (b"not json", "JSON is malformed"),
         (b"[1, 2]", "Expected `object`"),
         (b'{"score": 0.5, "label": 1', "truncated"),
-        (b'{"score": 0.5, "label": "\xff"}', "Invalid UTF-8"),
+        (b'{"score": 0.5, "label": "\xff"}', "in UTF-8"),
         (b'{"score": 1e999, "label": 1}', "out of range"),
         (b'{"score": ' + b"[" * 100_000, "recursion"),
         (b'{"score": 0.5, "label": 1, "pad": "%s"}' % (b"x" * 2**20), "limit of 1048576 bytes"),

@@ -28,9 +28,17 @@ NARROW: Final = 3
 MARKED: Final = 4
 WIDE: Final = 8
 
+_ZEROS: Final = vec[float]([0.0] * 2048)
+
 
 def zeros(length: i64) -> vec[float]:
-    return vec[float]([0.0] * length)
+    # Copying is many times faster than unpacking a list, and leaves grow all the time.
+    if length <= len(_ZEROS):
+        return _ZEROS[:length]
+    cells = vec[float](capacity=length)
+    while len(cells) < length:
+        cells = extend(cells, _ZEROS[: length - len(cells)])
+    return cells
 
 
 def with_room(cells: vec[float], room: i64) -> vec[float]:

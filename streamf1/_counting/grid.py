@@ -5,7 +5,7 @@ import sys
 from typing import Final, final
 
 import numpy as np
-from librt.strings import BytesWriter, read_i64_le, write_f64_le
+from librt.strings import BytesWriter, write_f64_le
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
@@ -65,7 +65,9 @@ class Grid:
         scratch = self._scratch
         scratch.truncate(0)
         write_f64_le(scratch, size)
-        bits = read_i64_le(scratch.getvalue(), 0)
+        bits: i64 = 0
+        for at in range(i64(8)):  # `getvalue` would allocate, and double the cost
+            bits |= i64(scratch[at]) << (8 * at)
         step = i64(1) << self.dropped_bits
         kept = bits & -step
         if is_upward and kept != bits:

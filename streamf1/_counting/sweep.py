@@ -44,7 +44,10 @@ class Sweep:
             self.take(node.cells, node.size, node.stride)
             return
         for index in range(node.size - 1, i64(-1), -1):
-            self.take_tree(tree, tree.enter(node, index))
+            if node.cells[index * node.stride + POS] > 0.0:
+                self.take_tree(tree, tree.enter(node, index))
+            else:  # negatives alone only move the count on
+                self._fp += node.cells[index * node.stride + NEG]
 
     def take_table(self, table: Floats) -> None:
         for end in range(len(table), 0, -_LINES_AT_ONCE):

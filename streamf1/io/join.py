@@ -65,9 +65,9 @@ class LabelIndex:
         rows = np.flatnonzero(places >= 0)
         while len(rows):
             rows = rows[self._hashes[places[rows]] == hashes[rows]]
-            is_late = self._times[places[rows]] >= (
-                np.inf if deadlines is None else deadlines[rows]
-            )
+            is_late = np.zeros(len(rows), dtype=bool)
+            if deadlines is not None:
+                is_late = self._times[places[rows]] >= deadlines[rows]
             found = rows[~is_late]
             codes[found] = self._codes[places[found]]
             self._is_found[places[found]] = True
@@ -121,10 +121,16 @@ class Preview:
 
 def _order(hashes: Hashes, times: Floats | None = None) -> Places:
     """Sort by id, then time, then place in the file. Only repeated ids need the slow sort."""
-    order = hashes.argsort()
-    ordered = np.sort(hashes)
+    # Sorting values is several times faster than sorting indices, so each hash gives up its
+    # last bits to carry its place. The few that then look alike are sorted again too.
+    bits = len(hashes).bit_length()
+    packed = hashes >> bits << bits
+    packed |= np.arange(len(hashes), dtype=np.uint64)
+    packed.sort()
+    order = (packed & (2**bits - 1)).view(np.intp)
+    packed >>= bits
     is_tied = np.zeros(len(order), dtype=bool)
-    is_tied[1:] = ordered[1:] == ordered[:-1]
+    is_tied[1:] = packed[1:] == packed[:-1]
     is_tied[:-1] |= is_tied[1:]
     tied = order[is_tied]
     order[is_tied] = tied[np.lexsort((tied, tied if times is None else times[tied], hashes[tied]))]

@@ -53,5 +53,5 @@ class Parser:
         decode = self._decode
         try:
             return decode(message if message[0] != 0xEF else message.removeprefix(BOM_UTF8))
-        except ValueError as error:
+        except (ValueError, msgspec.DecodeError) as error:
             raise ValueError(f"it is not one JSON object in UTF-8 ({error})") from None

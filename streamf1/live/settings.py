@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from streamf1._counting.bounded import DEFAULT_BINS
 from streamf1._joining.rules import MAX_PENDING, JoinRules
@@ -63,7 +64,7 @@ class Settings(MessageLayout):
         durations = [microseconds(span) for span in spans if isinstance(span, timedelta)]
         return min(durations, default=math.inf)
 
-    @property
+    @cached_property
     def is_order_irrelevant(self) -> bool:
         return all(getattr(self, name) is None for name in _SPANS)
 
