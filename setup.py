@@ -8,6 +8,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 HOT_MODULES = [
+    "_spelling.py",
     "confusion.py",
     "io/message_fields.py",
     "io/messages.py",

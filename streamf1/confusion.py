@@ -7,6 +7,8 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
+from streamf1._spelling import json_number, show_count, show_ratio
+
 _EXACT_FLOATS: Final = 2.0**53
 _COUNTS: Final = ("tp", "fp", "fn", "tn")
 _RATIOS: Final = ("precision", "recall", "f1", "fpr", "accuracy", "mcc", "ks", "alert_rate")
@@ -113,28 +115,6 @@ class Confusion:
 
     def _total(self) -> float:
         return self._tp + self._fp + self._fn + self._tn
-
-
-def json_number(value: int | float) -> int | float | str | None:
-    """Spell a number for strict JSON, which has neither NaN nor infinity."""
-    if math.isnan(value):
-        return None
-    return str(value) if math.isinf(value) else value
-
-
-def show_threshold(outcome: Confusion, asked: float, strict: bool) -> str:
-    """Word the threshold of an outcome. With rounded scores it may not be the one asked for."""
-    if strict and outcome.threshold == math.nextafter(asked, math.inf):
-        return f"> {asked!r}"
-    return repr(outcome.threshold)
-
-
-def show_ratio(value: float) -> str:
-    return "n/a" if math.isnan(value) else f"{value:.4f}"
-
-
-def show_count(value: int | float) -> str:
-    return str(value) if isinstance(value, int) else f"{value:.10g}"
 
 
 def _ratio(part: float, whole: float) -> float:

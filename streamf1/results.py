@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from streamf1._spelling import json_number
 from streamf1._types import Floats
-from streamf1.confusion import Confusion, json_number
+from streamf1.confusion import Confusion
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from hypothesis import settings
 import streamf1
 from streamf1.cli import main
 
+pytest.register_assert_rewrite("pages")
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -40,6 +41,12 @@ def cluster():
 @pytest.fixture
 def _in_empty_folder(tmp_path, monkeypatch):
     """Python started in the checkout would import the source, and not what is installed."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(Path(__file__).resolve().parents[1] / "examples")
     monkeypatch.chdir(tmp_path)
 
 

@@ -6,12 +6,12 @@ import os
 import pkgutil
 import pydoc
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from pages import check_examples
 
 import streamf1
 from streamf1.cli import main
@@ -23,16 +23,6 @@ MODULES = [
     for module in pkgutil.walk_packages(streamf1.__path__, "streamf1.")
     if "._" not in module.name and ".spark" not in module.name  # that has its own environment
 ]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), flags=re.DOTALL)
-
-
-@pytest.fixture
-def beside_examples(tmp_path, monkeypatch):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    monkeypatch.chdir(tmp_path)
 
 
 def test_version_names_the_build_that_was_asked_for(capsys):
@@ -64,24 +54,20 @@ def test_docstring_examples(name):
     assert doctest.testmod(importlib.import_module(name)).failed == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if p.stem != "spark"], ids=lambda p: p.name)
 @pytest.mark.usefixtures("beside_examples")
 def test_page_examples(page, capsys):
-    """Python blocks run, and `pycon` and `console` blocks print what they show."""
-    names = {}
-    for block in blocks(page, "python"):
-        exec(block, names)
-    session = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(page, "pycon")), names, "", "", 0
-    )
-    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
-    capsys.readouterr()
-    for block in blocks(page, "console"):
-        for step in block.replace("\\\n", "").split("$ streamf1 ")[1:]:
-            command, _, shown = step.partition("\n")
-            assert main(shlex.split(command)) == 0
-            printed = capsys.readouterr().out
-            assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+    check_examples(page, capsys)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), flags=re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)

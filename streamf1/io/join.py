@@ -127,7 +127,7 @@ def _order(hashes: Hashes, times: Floats | None = None) -> Places:
     packed = hashes >> bits << bits
     packed |= np.arange(len(hashes), dtype=np.uint64)
     packed.sort()
-    order = (packed & (2**bits - 1)).view(np.intp)
+    order: Places = (packed & (2**bits - 1)).view(np.intp)
     packed >>= bits
     is_tied = np.zeros(len(order), dtype=bool)
     is_tied[1:] = packed[1:] == packed[:-1]

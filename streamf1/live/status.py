@@ -2,8 +2,9 @@
 
 from dataclasses import asdict, dataclass, field
 
+from streamf1._spelling import json_number
 from streamf1._types import Floats
-from streamf1.confusion import Confusion, json_number
+from streamf1.confusion import Confusion
 from streamf1.curve import Curve
 from streamf1.report.periods import iso_time
 from streamf1.report.summary import Summary

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from numpy.typing import NDArray
 
 from streamf1._landmarks import landmarks
-from streamf1.confusion import show_ratio
+from streamf1._spelling import show_ratio
 from streamf1.curve import Curve
 from streamf1.evaluator import StreamF1
 

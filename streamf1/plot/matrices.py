@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from streamf1.confusion import Confusion, show_count, show_ratio, show_threshold
+from streamf1._spelling import show_count, show_ratio, show_threshold
+from streamf1.confusion import Confusion
 from streamf1.evaluator import StreamF1
 
 _COLUMNS = 3
@@ -39,7 +40,7 @@ def confusion_matrices(
     if len(axes) < len(outcomes):
         raise ValueError(f"{len(outcomes)} thresholds need as many axes, not {len(axes)}")
     for panel, asked, outcome in zip(axes, thresholds, outcomes, strict=False):
-        _draw(panel, outcome, show_threshold(outcome, asked, strict), normalize)
+        _draw(panel, outcome, show_threshold(outcome.threshold, asked, strict), normalize)
     return axes[: len(outcomes)]
 
 

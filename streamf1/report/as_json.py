@@ -3,7 +3,8 @@
 import json
 from dataclasses import asdict
 
-from streamf1.confusion import Confusion, json_number
+from streamf1._spelling import json_number
+from streamf1.confusion import Confusion
 from streamf1.report.findings import Findings, Report
 from streamf1.report.periods import iso_time
 

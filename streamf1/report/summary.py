@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from streamf1._counting.cells import POS
-from streamf1.confusion import Confusion, json_number
+from streamf1._spelling import json_number
+from streamf1.confusion import Confusion
 from streamf1.evaluator import StreamF1
 
 # With fewer positive rows, one of them more or less moves recall by over 0.03.

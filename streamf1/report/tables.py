@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from streamf1.confusion import Confusion, show_ratio, show_threshold
+from streamf1._spelling import show_ratio, show_threshold
+from streamf1.confusion import Confusion
 from streamf1.report.findings import Findings, Report
 from streamf1.report.periods import iso_time
 from streamf1.report.wording import (
@@ -57,7 +58,7 @@ def overview(report: Report) -> list[str]:
 
 def deployed_threshold(report: Report, findings: Findings) -> str:
     asked, strict = findings.deployed_threshold, report.request.strict
-    shown = show_threshold(findings.summary.deployed, asked, strict)
+    shown = show_threshold(findings.summary.deployed.threshold, asked, strict)
     return f"{shown} (assumed)" if findings.is_assumed else shown
 
 
@@ -110,7 +111,7 @@ def _details_of_score(report: Report, findings: Findings) -> Iterator[TextTable]
     if findings.listed:
         lines = [
             outcome_line(report, findings, outcome)
-            | {"threshold": show_threshold(outcome, asked, request.strict)}
+            | {"threshold": show_threshold(outcome.threshold, asked, request.strict)}
             for asked, outcome in zip(request.thresholds, findings.listed, strict=True)
         ]
         yield TextTable("Thresholds", lines)

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from streamf1.confusion import Confusion, show_count, show_ratio
+from streamf1._spelling import show_count, show_ratio
+from streamf1.confusion import Confusion
 from streamf1.report.summary import MIN_POSITIVES, Summary
 
 

@@ -1,14 +1,9 @@
-import shutil
-
 import pytest
+from chromium import open_chromium
 from playwright.sync_api import sync_playwright
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need chromium on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield open_chromium(playwright)

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import oracle
 import pytest
+from pages import check_examples
 
 from streamf1.spark import evaluate, evaluate_stream
 
@@ -86,6 +87,11 @@ def test_misuse_is_named(spark, tmp_path):
         evaluate_stream(stream, "label", "score", time="time", window=MINUTE, pos_label=2)
     with pytest.raises(ValueError, match="evaluate_stream"):
         evaluate(stream, "label", "score")
+
+
+@pytest.mark.usefixtures("spark", "beside_examples")
+def test_the_manual(capsys):
+    check_examples(ROOT / "docs" / "spark.md", capsys)
 
 
 def test_the_example_joins_late_labels_from_kafka(spark, cluster, tmp_path, monkeypatch):
