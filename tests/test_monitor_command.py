@@ -13,6 +13,7 @@ import pytest
 COMMAND = [sys.executable, "-m", "streamf1"]
 EVENTS = b'{"score": 0.9, "label": 1}\n{"score": 0.6, "label": 0}\n{"score": 0.3, "label": 0}\n'
 
+PENDING = b'{"id": 1, "score": 0.9}\n{"id": 2, "score": 0.9}\n'
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 
@@ -54,6 +55,7 @@ def test_an_endless_line_is_refused_and_the_next_is_read():
         ),
         (EVENTS.decode().encode("utf-16"), "", "UTF-8"),
         (EVENTS, "--timeout=1h", "--timeout needs --unlabelled"),
+        (PENDING, "--timeout=1h --unlabelled=drop --max-pending=1", "raise max_pending"),
         (EVENTS, "--topic=t", "needs both --kafka and --topic"),
         (EVENTS, "--window=5 --max-bins=99", "max_bins"),
         (EVENTS, "--state=missing/state", "there is no folder"),
@@ -64,6 +66,7 @@ def test_a_run_that_cannot_work_says_why(events, options, cause):
     done = monitor(events, *options.split())
     assert done.returncode == 1
     assert cause in done.stderr.decode().splitlines()[-1]
+    assert b"Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

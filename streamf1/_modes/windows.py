@@ -74,7 +74,8 @@ class Window(Mode):
         at = queue.start
         queue.drop_oldest()
         if rows[at + SIDE] != REVERTED:
-            self._uncount(rows[at + SCORE], int(rows[at + SIDE]), rows[at + WEIGHT])
+            side = i64(NEG) - i64(rows[at + SIDE] == POS)  # `int` would box it
+            self._uncount(rows[at + SCORE], side, rows[at + WEIGHT])
 
 
 @final

@@ -55,7 +55,9 @@ def slider(
     chosen: Iterable[Confusion] = (),
 ) -> dict[str, object]:
     marks = {"best": summary.best, "deployed": summary.deployed}
-    outcomes = [*map(curve._outcome, landmarks(curve, 125).tolist()), *marks.values(), *chosen]
+    lines = landmarks(curve, 125)
+    columns = [getattr(curve, name)[lines] for name in ("threshold", "tp", "fp", "fn", "tn")]
+    outcomes = [*map(Confusion, *columns), *marks.values(), *chosen]
     by_threshold = {outcome.threshold: outcome for outcome in outcomes}
     stops = sorted(by_threshold)
     return {

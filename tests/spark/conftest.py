@@ -11,5 +11,7 @@ from local_spark import local_spark
 def spark(tmp_path_factory):
     pom, version = Path(__file__).with_name("connector.xml"), pyspark.__version__
     jars = maven_jars(pom, tmp_path_factory.mktemp("jars"), f"-Dspark.version={version}")
-    with local_spark(**{"spark.jars": jars.replace(os.pathsep, ",")}) as session:
+    # The limit fails any test in which the driver gets more than the result.
+    settings = {"spark.jars": jars.replace(os.pathsep, ","), "spark.driver.maxResultSize": "2m"}
+    with local_spark(**settings) as session:
         yield session

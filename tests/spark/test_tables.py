@@ -27,10 +27,10 @@ def test_any_partitioning_gives_the_state_of_one_process(spark, parts, max_bins)
     assert (found.error_bound > 0) == (max_bins is not None)
 
 
-def test_it_is_bounded_by_default(spark):
-    df = spark.range(200_000, numPartitions=3)
-    found = evaluate(df, sql.col("id") % 2, sql.col("id") / 199_999)
-    assert found.n == 200_000
+def test_the_driver_gets_one_bounded_result_from_many_large_partitions(spark):
+    df = spark.range(1_000_000, numPartitions=20)
+    found = evaluate(df, sql.col("id") % 2, sql.rand(seed=1))
+    assert found.n == 1_000_000
     assert len(found.curve()) <= found.max_bins == 65_536
 
 
