@@ -15,6 +15,7 @@ from streamf1.io.table import Column, Table
 
 Arrays = Iterator[nanoarrow.Array]
 MAX_CATEGORIES = 50_000
+_PREFIX_BITS = 16
 _DOT, _COMMA, _COMMA_OR_THOUSANDS, _EMPTY = 1, 2, 4, 8
 
 
@@ -148,16 +149,15 @@ class Categories(Field):
         # Comparing hashes keeps the rows' texts out of Python.
         self._hashes = np.zeros(0, np.uint64)
         self._known_codes = np.zeros(0, np.int32)
+        self._guesses = np.zeros(2**_PREFIX_BITS, np.intp)  # places, by a hash's first bits
 
     def sql(self) -> list[str]:
         return [f"hash({self._as_text})", self._as_text]
 
     def read(self, arrays: Arrays) -> None:
         hashes, self._texts = _as_numpy(next(arrays), np.uint64), next(arrays)
-        places = self._hashes.searchsorted(hashes)
-        is_new = np.append(self._hashes, np.uint64(0))[places] != hashes
-        if is_new.any():
-            new_rows = np.flatnonzero(is_new)
+        places, new_rows = self._find(hashes)
+        if len(new_rows):
             firsts = np.sort(new_rows[np.unique(hashes[new_rows], return_index=True)[1]])
             if len(self._hashes) + len(firsts) > MAX_CATEGORIES:
                 problem = f"has more than {MAX_CATEGORIES} different values"
@@ -167,11 +167,20 @@ class Categories(Field):
             order = known.argsort()
             self._hashes = known[order]
             self._known_codes = np.append(self._known_codes, np.array(codes, np.int32))[order]
-            places = self._hashes.searchsorted(hashes)
+            self._guesses[self._hashes >> (64 - _PREFIX_BITS)] = np.arange(len(known))
+            places, _ = self._find(hashes)
         self.codes = self._known_codes[places]
 
     def explain(self, row: int) -> str:
         return self._problems[self.text(row)]
+
+    def _find(self, hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Return the place of each hash, and the rows whose hash is new. A search is slow."""
+        known = np.append(self._hashes, np.uint64(0))
+        places = self._guesses.take((hashes >> (64 - _PREFIX_BITS)).view(np.intp))
+        missed = np.flatnonzero(known.take(places) != hashes)
+        places[missed] = self._hashes.searchsorted(hashes[missed])
+        return places, missed[known[places[missed]] != hashes[missed]]
 
 
 class Ids(Field):
