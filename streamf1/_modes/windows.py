@@ -74,8 +74,7 @@ class Window(Mode):
         at = queue.start
         queue.drop_oldest()
         if rows[at + SIDE] != REVERTED:
-            side = i64(NEG) - i64(rows[at + SIDE] == POS)  # `int` would box it
-            self._uncount(rows[at + SCORE], side, rows[at + WEIGHT])
+            self._uncount(rows[at + SCORE], int(rows[at + SIDE]), rows[at + WEIGHT])
 
 
 @final
