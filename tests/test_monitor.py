@@ -107,7 +107,7 @@ def test_the_join_is_that_of_delayed_labels_across_a_restart(counting, unlabelle
         (b'{"score": 0.5, "label": 1', "truncated"),
         (b'{"score": 0.5, "label": "\xff"}', "in UTF-8"),
         (b'{"score": 1e999, "label": 1}', "out of range"),
-        (b'{"score": ' + b"[" * 100_000, "recursion"),
+        (b'{"score": ' + b"[" * 900_000, "while deserializing"),
         (b'{"score": 0.5, "label": 1, "pad": "%s"}' % (b"x" * 2**20), "limit of 1048576 bytes"),
         ({"label": 1}, "it has no 'score'"),
         ({"score": "high", "label": 1}, "'high'"),

@@ -37,6 +37,7 @@ def test_import_is_light(tmp_path):
     code = "import sys; old = set(sys.modules); import streamf1; print(*set(sys.modules) - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
     packages = {name.split(".")[0] for name in loaded} - set(sys.stdlib_module_names)
+    packages.discard("_missing_stdlib_info")  # part of Python 3.15, though not in that list
     assert packages <= {"streamf1", "numpy", "librt", "mypy_extensions", "sortedcontainers"}
 
 

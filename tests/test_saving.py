@@ -96,7 +96,7 @@ def test_a_newer_format_is_named():
         (b'"<f8", ', b""),
         (b'"histogram"', b'"other"'),
         (b'"window": null', b'"window": "x"'),
-        (b'"StreamF1"', b"[" * 100_000),
+        (b'"StreamF1"', b"[" * 5000),
     ],
     ids=lambda text: text[:20],
 )
