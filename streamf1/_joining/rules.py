@@ -18,10 +18,8 @@ class JoinRules:
         duration = None if isinstance(timeout, int | float) else check_span(timeout, "timeout")
         if not isinstance(duration, timedelta):
             raise TypeError(f"timeout must be a timedelta, not {timeout!r}")
-        if unlabelled not in ("drop", "negative"):
-            raise ValueError(f'unlabelled must be "drop" or "negative", not {unlabelled!r}')
         self.timeout = microseconds(duration)
-        self.unlabelled = str(unlabelled)
+        self.unlabelled = check_unlabelled(unlabelled)
         self.max_pending = check_count(max_pending, "max_pending", 1, MAX_INTEGER)
         self.sample = check_share(sample, "sample")
         if self.sample < _MIN_SAMPLE:
@@ -30,3 +28,9 @@ class JoinRules:
     def export(self) -> State:
         names = "timeout", "unlabelled", "max_pending", "sample"
         return {name: getattr(self, name) for name in names}
+
+
+def check_unlabelled(value: Any) -> str:
+    if value not in ("drop", "negative"):
+        raise ValueError(f'unlabelled must be "drop" or "negative", not {value!r}')
+    return str(value)

@@ -1,6 +1,7 @@
 """Checks on single numbers."""
 
 import math
+from collections.abc import Sized
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, Final
@@ -40,6 +41,11 @@ def check_threshold(value: object) -> float:
     if math.isnan(threshold):
         raise ValueError("a threshold must be a number, not nan")
     return threshold + 0.0
+
+
+def check_one_threshold_each(thresholds: Sized, scores: int) -> None:
+    if len(thresholds) not in (0, scores):
+        raise ValueError("give one --threshold for each --score, in the same order, or none")
 
 
 def check_beta(value: object) -> float:

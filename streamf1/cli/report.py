@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from pathlib import Path
 
-from streamf1._rows.values import check_share, check_weight
+from streamf1._rows.values import check_one_threshold_each, check_share, check_weight
 from streamf1._saving.container import MAGIC
 from streamf1._saving.files import write_atomically
 from streamf1.cli import values
@@ -132,8 +132,7 @@ def _request(given: Namespace) -> Request:
 
 def _check_combinations(given: Namespace) -> None:
     scores = len(given.score or [None])
-    if given.threshold and len(given.threshold) != scores:
-        raise ValueError("give one --threshold for each --score, in the same order, or none")
+    check_one_threshold_each(given.threshold or [], scores)
     if given.save and scores > 1:
         raise ValueError("--save holds one score, so give one --score")
     if given.time and not (given.every or given.mature):

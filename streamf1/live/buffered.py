@@ -2,11 +2,11 @@
 
 from typing import final
 
-import numpy as np
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from streamf1._counting.cells import POS
+from streamf1._counting.table import as_table
 from streamf1._modes.mode import Mode
 from streamf1._rows.batch import Batch
 
@@ -30,7 +30,7 @@ class Buffered(Mode):
 
     def flush(self) -> None:
         if len(self._rows) > 0:
-            scores, sides, weights = np.frombuffer(memoryview(self._rows)).reshape(-1, 3).T.copy()
+            scores, sides, weights = as_table(self._rows, 3).T.copy()
             self._mode.add_batch(
                 Batch(sides == POS, scores, None if (weights == 1).all() else weights)
             )

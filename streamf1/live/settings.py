@@ -7,9 +7,9 @@ from datetime import timedelta
 from functools import cached_property
 
 from streamf1._counting.bounded import DEFAULT_BINS
-from streamf1._joining.rules import MAX_PENDING, JoinRules
+from streamf1._joining.rules import MAX_PENDING, JoinRules, check_unlabelled
 from streamf1._rows.times import microseconds
-from streamf1._rows.values import check_count, check_threshold
+from streamf1._rows.values import check_count, check_one_threshold_each, check_threshold
 from streamf1._saving.evaluators import export_span, restore_span
 from streamf1._types import State
 from streamf1.evaluator import StreamF1
@@ -106,8 +106,7 @@ class Settings(MessageLayout):
     def _check_fields(self) -> None:
         if not self.score or len(set(self.score)) < len(self.score):
             raise ValueError("give at least one score, and each only once")
-        if len(self.deployed) != len(self.score):
-            raise ValueError("give one --threshold for each --score, in the same order, or none")
+        check_one_threshold_each(self.threshold, len(self.score))
         if self.time_unit not in MICROSECONDS_PER_UNIT:
             raise ValueError(f"time_unit must be s, ms, us or ns, not {self.time_unit!r}")
         if self.pos_label is not None and self.neg_label is None:
@@ -120,7 +119,7 @@ class Settings(MessageLayout):
                 "--timeout needs --unlabelled: drop if both classes get labels, "
                 "negative if only positives are reported"
             )
-        if self.unlabelled not in (None, "drop", "negative"):
-            raise ValueError(f'unlabelled must be "drop" or "negative", not {self.unlabelled!r}')
+        if self.unlabelled is not None:
+            check_unlabelled(self.unlabelled)
         if self.join_rules() is None and self.sample != 1:
             raise ValueError("--sample thins the join, so it needs --timeout")

@@ -8,9 +8,15 @@ from pyspark.sql.functions import col
 Name = str | Column
 Names = str | Sequence[str] | None
 
-_EXACT = (types.IntegralType, types.BooleanType)
 _NUMBERS = (types.NumericType, types.BooleanType)
-_KEYS = (*_EXACT, types.StringType, types.DateType, types.TimestampType, types.TimestampNTZType)
+_KEYS = (
+    types.IntegralType,
+    types.BooleanType,
+    types.StringType,
+    types.DateType,
+    types.TimestampType,
+    types.TimestampNTZType,
+)
 _VECTOR_ADVICE = ". Of a vector of probabilities, give vector_to_array(column)[1]"
 
 

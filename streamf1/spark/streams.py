@@ -1,7 +1,6 @@
 """Structured Streaming: an evaluator for each segment and window, in Spark's state store."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -67,7 +66,7 @@ def evaluate_stream(
     for name, kind in _FIGURES.items():
         schema.add(name, kind)
     figures = rows.groupBy(*keys).applyInPandasWithState(
-        partial(_update, empty, schema.names, updates),
+        partial(_update, empty.to_bytes(), schema.names, updates),
         schema,
         _STATE,
         "append",
@@ -98,17 +97,15 @@ def _bounds(df: DataFrame, time: str, window: timedelta) -> list[Any]:
 
 
 def _update(
-    empty: StreamF1,
+    empty: bytes,
     names: list[str],
     updates: bool,
     key: tuple[Any, ...],
     frames: Iterable[pd.DataFrame],
     state: GroupState,
 ) -> Iterator[pd.DataFrame]:
-    evaluator, refused, refusal = copy(empty), 0, None
-    if state.exists:
-        saved, refused, refusal = state.get
-        evaluator = StreamF1.from_bytes(saved)
+    saved, refused, refusal = state.get if state.exists else (empty, 0, None)
+    evaluator = StreamF1.from_bytes(saved)
     end = key[-1]
     for frame in () if state.hasTimedOut else frames:
         problems = ["a time is missing"] * len(frame) if pd.isna(end) else _add(evaluator, frame)
