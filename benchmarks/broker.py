@@ -5,11 +5,11 @@ import socket
 import subprocess
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from confluent_kafka import Producer
+from confluent_kafka import Consumer, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
 PASSWORD = "correct-horse-battery"
@@ -82,6 +82,13 @@ class Cluster:
             producer.produce(topic, value, partition=partition)
         assert producer.flush(120) == 0
 
+    def consumer(self, group):
+        return Consumer({"bootstrap.servers": self.address, "group.id": group, "log_level": 0})
+
+    def committed(self, group, topic):
+        with closing(self.consumer(group)) as consumer:
+            return consumer.committed([TopicPartition(topic, 0)], 60)[0].offset
+
 
 class Broker(Cluster):
     """One node in KRaft mode. It needs Java 17 and Maven."""
@@ -126,6 +133,7 @@ def own_broker():
         broker = Broker(Path(folder))
         broker.start()
         try:
+            broker.committed("any", broker.topic())  # the first use of a group sets groups up
             yield broker
         finally:
             broker.stop()

@@ -3,23 +3,14 @@
 import logging
 import time
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, wait
 from typing import Any
 
-from confluent_kafka import (
-    Consumer,
-    ConsumerGroupTopicPartitions,
-    KafkaError,
-    KafkaException,
-    TopicCollection,
-    TopicPartition,
-)
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicCollection, TopicPartition
 from confluent_kafka.admin import AdminClient
 
 from streamf1.live.complaints import log
+from streamf1.live.group import Group, Partition
 from streamf1.live.properties import redact
-
-Partition = tuple[str, int]
 
 _DEFAULTS = {
     "client.id": "streamf1",
@@ -37,7 +28,6 @@ _FIXED = {
     "allow.auto.create.topics": False,
 }
 _START_TIMEOUT = 15
-_COMMIT_TIMEOUT = 2
 _SECONDS_PER_COMPLAINT = 10
 _SILENT = logging.Logger("librdkafka", logging.CRITICAL + 1)  # its errors come by callback too
 
@@ -45,10 +35,7 @@ _SILENT = logging.Logger("librdkafka", logging.CRITICAL + 1)  # its errors come 
 class Cluster:
     def __init__(self, address: str, group: str, properties: Mapping[str, object]) -> None:
         self.address = address
-        self._group = group
         self._properties = properties
-        self._commit: Future[Any] | None = None
-        self._positions: dict[Partition, int] = {}
         self._last_error = "it does not answer"
         self._quiet_until = 0.0
         common: dict[str, Any] = {
@@ -64,6 +51,7 @@ class Cluster:
         except KafkaException as error:
             cause = redact(error.args[0].str(), properties)
             raise ValueError(f"the Kafka settings are not usable: {cause}") from None
+        self.group = Group(group, self._admin, self.note)
 
     def note(self, error: KafkaError) -> None:
         """Log an error that the client recovers from by itself."""
@@ -90,24 +78,8 @@ class Cluster:
                 raise ConnectionError(f"cannot read {name} at {self.address}: {cause}") from None
         return found
 
-    def commit(self, positions: dict[Partition, int]) -> None:
-        """Tell the group, without waiting. One that is still under way delays this one."""
-        self._positions = positions
-        self._admin.poll(0)
-        if self._commit is None or self._commit.done():
-            # The consumer's own commits would keep it from closing while the broker is down.
-            offsets = [TopicPartition(*partition, at) for partition, at in positions.items()]
-            self._commit = self._admin.alter_consumer_group_offsets(
-                [ConsumerGroupTopicPartitions(self._group, offsets)],
-                request_timeout=_COMMIT_TIMEOUT,
-            )[self._group]
-            self._commit.add_done_callback(self._note_refused_commit)
-
     def close(self) -> None:
-        if self._commit is not None:
-            wait([self._commit], _COMMIT_TIMEOUT)
-            self.commit(self._positions)
-            wait([self._commit], _COMMIT_TIMEOUT)
+        self.group.close()
         self.consumer.close()
 
     def count_partitions(self, topic: str, timeout: float) -> int:
@@ -123,9 +95,3 @@ class Cluster:
             if answer.error is not None or answer.offset < 0:
                 raise KafkaException(answer.error or KafkaError(KafkaError.OFFSET_NOT_AVAILABLE))
         return {(answer.topic, answer.partition): answer.offset for answer in answers}
-
-    def _note_refused_commit(self, commit: Future[Any]) -> None:
-        failure = commit.exception()
-        parts = [] if failure else commit.result().topic_partitions
-        if error := failure.args[0] if failure else next((p.error for p in parts if p.error), None):
-            self.note(KafkaError(error.code(), f"cannot commit to {self._group}: {error.str()}"))

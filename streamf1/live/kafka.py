@@ -16,8 +16,9 @@ from confluent_kafka import (
 
 from streamf1._saving.files import StrPath
 from streamf1.io.messages import BOTH, LABELS, SCORES
-from streamf1.live.cluster import Cluster, Partition
+from streamf1.live.cluster import Cluster
 from streamf1.live.complaints import log
+from streamf1.live.group import Partition
 from streamf1.live.intake import take_records
 from streamf1.live.lane import Lane
 from streamf1.live.monitor import Monitor
@@ -118,7 +119,7 @@ class Kafka(Source):
 
     def _report(self, status: Status) -> Status:
         positions = {partition: int(lane.position) for partition, lane in self._lanes.items()}
-        self._cluster.commit(positions)
+        self._cluster.group.commit(positions)
         lag = {key: max(lane.end, lane.read) - positions[key] for key, lane in self._lanes.items()}
         silence = self._asked_at - self._answered_at
         silent = [f"Kafka has not answered for {silence:.0f} s"] * (silence > _MAX_SILENCE)

@@ -1,11 +1,15 @@
 """What needs a broker that is ours to stop, and whose password we know."""
 
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from broker import PASSWORD, own_broker, wait_for
+from confluent_kafka import TopicPartition
 from processes import COMMAND, running
+
+from streamf1.live import Kafka, Settings, watch
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 EVENT = b'{"score": 0.9, "label": 1}'
@@ -71,3 +75,17 @@ def test_it_survives_a_broker_restart_and_can_stop_during_one(broker):
     broker.start()
     with running(*options) as monitor:
         assert monitor.until(lambda line: line["lag"] == 0)["rows"] == 7
+
+
+def test_the_last_offsets_reach_a_group_that_is_still_loading(broker, caplog):
+    topic = broker.topic(50)
+    broker.send(topic, [EVENT] * 5)
+    with closing(broker.consumer("busy")) as busy:  # a long history takes a while to load
+        for at in range(4001):
+            offsets = [TopicPartition(topic, partition, at) for partition in range(50)]
+            busy.commit(offsets=offsets, asynchronous=at % 500 > 0)
+    broker.stop()
+    broker.start()
+    list(watch(Kafka(broker.address, topic, group="brief", until_end=True), Settings()))
+    assert broker.committed("brief", topic) == 5
+    assert "cannot commit" not in caplog.text

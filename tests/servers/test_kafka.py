@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from broker import wait_for
-from confluent_kafka import Consumer, TopicPartition
+from confluent_kafka import TopicPartition
 from confluent_kafka.admin import NewPartitions
 from processes import running, started
 from traffic import START, TwoTopics
@@ -110,9 +110,7 @@ def test_sigterm_saves_and_the_group_shows_the_offsets(cluster):
     with follow(cluster, topic, "--state=state", f"--group={group}") as monitor:
         monitor.until(lambda line: line["rows"] == 5)
         assert monitor.stop()["lag"] == 0
-    tool = Consumer({"bootstrap.servers": cluster.address, "group.id": group})
-    assert tool.committed([TopicPartition(topic, 0)], 30)[0].offset == 5
-    tool.close()
+    assert cluster.committed(group, topic) == 5
     cluster.send(topic, [EVENT])
     assert read(cluster, topic, state="state").rows == 6
 
@@ -120,11 +118,11 @@ def test_sigterm_saves_and_the_group_shows_the_offsets(cluster):
 def test_a_group_that_others_use_keeps_its_offsets(cluster, caplog):
     topic, group = cluster.topic(), uuid.uuid4().hex
     cluster.send(topic, [EVENT] * 5)
-    other = Consumer({"bootstrap.servers": cluster.address, "group.id": group})
+    other = cluster.consumer(group)
     other.subscribe([topic])
     wait_for(lambda: other.poll(0.1) or other.assignment())
     assert read(cluster, topic, source={"group": group}).rows == 5
-    assert other.committed([TopicPartition(topic, 0)], 30)[0].offset < 0
+    assert cluster.committed(group, topic) < 0
     other.close()
     assert f"cannot commit to {group}" in caplog.text
 
