@@ -5,11 +5,11 @@ import socket
 import subprocess
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from confluent_kafka import Consumer, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
 PASSWORD = "correct-horse-battery"
@@ -86,8 +86,11 @@ class Cluster:
         return Consumer({"bootstrap.servers": self.address, "group.id": group, "log_level": 0})
 
     def committed(self, group, topic):
-        with closing(self.consumer(group)) as consumer:
-            return consumer.committed([TopicPartition(topic, 0)], 60)[0].offset
+        def ask():  # refused while the broker is setting its groups up
+            with closing(self.consumer(group)) as consumer, suppress(KafkaException):
+                return consumer.committed([TopicPartition(topic, 0)], 10)
+
+        return wait_for(ask)[0].offset
 
 
 class Broker(Cluster):
