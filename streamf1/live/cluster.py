@@ -38,20 +38,20 @@ class Cluster:
         self._properties = properties
         self._last_error = "it does not answer"
         self._quiet_until = 0.0
-        common: dict[str, Any] = {
+        self._common: dict[str, Any] = {
             **properties,
             "bootstrap.servers": address,
             "error_cb": self.note,
             "logger": _SILENT,
             "log_level": 0,
         }
+        settings = _DEFAULTS | self._common | _FIXED | {"group.id": group}
         try:
-            self.consumer = Consumer(_DEFAULTS | common | _FIXED | {"group.id": group})
-            self._admin = AdminClient(common)
+            self.consumer = Consumer(settings)
         except KafkaException as error:
             cause = redact(error.args[0].str(), properties)
             raise ValueError(f"the Kafka settings are not usable: {cause}") from None
-        self.group = Group(group, self._admin, self.note)
+        self.group = Group(group, Consumer(settings), self.note)
 
     def note(self, error: KafkaError) -> None:
         """Log an error that the client recovers from by itself."""
@@ -64,10 +64,10 @@ class Cluster:
 
     def describe(self, names: list[str]) -> dict[str, tuple[str, int]]:
         """Return each topic's id, which a namesake made later lacks, and its partitions."""
-        topics = TopicCollection(names)
-        answers = self._admin.describe_topics(topics, request_timeout=_START_TIMEOUT)
+        admin = AdminClient(self._common)
+        answers = admin.describe_topics(TopicCollection(names), request_timeout=_START_TIMEOUT)
         while not all(answer.done() for answer in answers.values()):
-            self._admin.poll(0.005)
+            admin.poll(0.005)
         found = {}
         for name, answer in answers.items():
             try:

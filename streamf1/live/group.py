@@ -1,86 +1,86 @@
-"""Offsets committed to a consumer group, so that lag tools can see them."""
+"""Offsets committed to a consumer group, so that lag tools can see them.
 
+A commit can block for as long as a broker is down, and its consumer cannot close meanwhile. So
+commits have a consumer and a thread of their own. The admin client's commits are no way out:
+librdkafka can abort the process if the connection drops during one.
+"""
+
+import math
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
-from typing import Any, cast
+from contextlib import closing
+from threading import Event, Thread
 
-from confluent_kafka import ConsumerGroupTopicPartitions, KafkaError, KafkaException, TopicPartition
-from confluent_kafka.admin import AdminClient
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 
 Partition = tuple[str, int]
+Positions = Mapping[Partition, int]
 
-# Usual while a broker starts or hands the group over. The admin client does not retry them.
+# Usual for a moment, while a broker starts or hands the group over.
 _PASSING = {
     KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
     KafkaError.COORDINATOR_NOT_AVAILABLE,
     KafkaError.NOT_COORDINATOR,
-    KafkaError._TIMED_OUT,
     KafkaError._TRANSPORT,
 }
 # In seconds:
-_ANSWER_TIMEOUT = 2
-_PAUSE = 0.05
+_PAUSE = 0.1
 _PATIENCE = 30
-_PATIENCE_AT_CLOSE = 5  # within the 10 that Docker allows after SIGTERM
+_PATIENCE_AT_CLOSE = 5  # Docker allows 10 after SIGTERM
 
 
 class Group:
-    """It uses an admin client: a consumer's commits keep it from closing while a broker is down."""
-
-    def __init__(self, name: str, admin: AdminClient, note: Callable[[KafkaError], None]) -> None:
+    def __init__(self, name: str, consumer: Consumer, note: Callable[[KafkaError], None]) -> None:
         self._name = name
-        self._admin = admin
+        self._consumer = consumer
         self._note = note
-        self._positions: Mapping[Partition, int] = {}
-        self._answer: Future[Any] | None = None
-        self._accepted_at = time.monotonic()
+        self._positions: Positions = {}
+        self._deadline = math.inf
+        self._has_news = Event()
+        self._thread = Thread(target=self._run, name="streamf1-commits", daemon=True)
+        self._thread.start()
 
-    def commit(self, positions: Mapping[Partition, int]) -> None:
-        """Do not wait. While one commit is under way, these are kept for `close`."""
+    def commit(self, positions: Positions) -> None:
+        """Return at once. These replace any positions that have not been sent yet."""
         self._positions = positions
-        self._admin.poll(0)
-        if self._answer is not None:
-            if not self._answer.done():
-                return
-            refusal = _refusal(self._answer)
-            if refusal is None:
-                self._accepted_at = time.monotonic()
-            elif not _may_pass(refusal, self._accepted_at + _PATIENCE):
-                self._complain(refusal)
-        self._answer = self._send()
+        self._has_news.set()
 
     def close(self) -> None:
-        """Commit the last positions, and wait for the group to take them."""
-        if self._answer is None:
-            return
-        deadline = time.monotonic() + _PATIENCE_AT_CLOSE
-        wait([self._answer], _ANSWER_TIMEOUT)  # or it might overwrite the last
-        while (refusal := _refusal(self._send())) is not None:
-            if not _may_pass(refusal, deadline):
+        """Wait a little for the group to take the last positions."""
+        self._deadline = time.monotonic() + _PATIENCE_AT_CLOSE
+        self._has_news.set()
+        self._thread.join(_PATIENCE_AT_CLOSE)
+        if self._thread.is_alive():
+            self._complain(KafkaError(KafkaError._TIMED_OUT))
+
+    def _run(self) -> None:
+        sent, is_last = None, False
+        with closing(self._consumer):
+            while not is_last:
+                self._has_news.wait()
+                self._has_news.clear()
+                is_last = self._deadline < math.inf
+                if self._positions and self._positions is not sent:
+                    sent = self._positions
+                    self._deliver(sent)
+
+    def _deliver(self, positions: Positions) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        while (refusal := self._send(positions)) is not None:
+            if refusal.code() not in _PASSING or time.monotonic() > min(deadline, self._deadline):
                 self._complain(refusal)
                 return
             time.sleep(_PAUSE)
 
-    def _send(self) -> Future[Any]:
-        offsets = [TopicPartition(*partition, at) for partition, at in self._positions.items()]
-        request = [ConsumerGroupTopicPartitions(self._name, offsets)]
-        answers = self._admin.alter_consumer_group_offsets(request, request_timeout=_ANSWER_TIMEOUT)
-        return answers[self._name]
+    def _send(self, positions: Positions) -> KafkaError | None:
+        self._consumer.poll(0)  # serves its callbacks
+        offsets = [TopicPartition(*partition, at) for partition, at in positions.items()]
+        try:
+            answers = self._consumer.commit(offsets=offsets, asynchronous=False)
+        except KafkaException as failure:
+            refusal: KafkaError = failure.args[0]
+            return refusal
+        return next((answer.error for answer in answers if answer.error), None)
 
     def _complain(self, refusal: KafkaError) -> None:
         self._note(KafkaError(refusal.code(), f"cannot commit to {self._name}: {refusal.str()}"))
-
-
-def _refusal(answer: Future[Any]) -> KafkaError | None:
-    try:
-        partitions = answer.result(_ANSWER_TIMEOUT).topic_partitions
-    except TimeoutError:
-        return KafkaError(KafkaError._TIMED_OUT)
-    except KafkaException as failure:
-        return cast(KafkaError, failure.args[0])
-    return next((partition.error for partition in partitions if partition.error), None)
-
-
-def _may_pass(refusal: KafkaError, deadline: float) -> bool:
-    return refusal.code() in _PASSING and time.monotonic() < deadline

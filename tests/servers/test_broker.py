@@ -1,13 +1,13 @@
 """What needs a broker that is ours to stop, and whose password we know."""
 
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from broker import PASSWORD, own_broker, wait_for
 from confluent_kafka import TopicPartition
-from processes import COMMAND, running
+from processes import COMMAND, running, started
 
 from streamf1.live import Kafka, Settings, watch
 
@@ -75,6 +75,23 @@ def test_it_survives_a_broker_restart_and_can_stop_during_one(broker):
     broker.start()
     with running(*options) as monitor:
         assert monitor.until(lambda line: line["lag"] == 0)["rows"] == 7
+
+
+def test_commits_that_are_under_way_survive_broker_restarts(broker):
+    topic, groups = broker.topic(), [f"eager-{number}" for number in range(6)]
+    command = [*COMMAND, "--kafka", broker.address, "--topic", topic, "--interval=0.02"]
+    with ExitStack() as stack:
+        monitors = [
+            stack.enter_context(started([*command, f"--group={group}"], stdout=subprocess.DEVNULL))
+            for group in groups
+        ]
+        for sent in range(3):
+            if sent:
+                broker.stop()
+                broker.start()
+            broker.send(topic, [EVENT])
+            assert [monitor.poll() for monitor in monitors] == [None] * len(groups)
+            wait_for(lambda at=sent + 1: all(broker.committed(g, topic) == at for g in groups))
 
 
 def test_the_last_offsets_reach_a_group_that_is_still_loading(broker, caplog):
