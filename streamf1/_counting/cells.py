@@ -74,6 +74,22 @@ def clear_cell(cells: vec[float], at: i64, width: i64) -> None:
         cells[index] = 0.0
 
 
+def fade(cells: vec[float], count: i64, factor: float, least_pos: float, least_neg: float) -> i64:
+    """Scale the weights of wide cells, and drop those left too light. Return how many stay."""
+    kept: i64 = 0
+    for at in range(i64(0), count * WIDE, WIDE):
+        cells[kept] = cells[at]
+        cells[kept + WIDE - 1] = cells[at + WIDE - 1]
+        for side in range(i64(POS), i64(NEG + 1)):
+            weight = cells[at + side] * factor
+            stays = float(i64(weight > (least_pos if side == POS else least_neg)))
+            cells[kept + side] = weight * stays
+            cells[kept + side + ERROR] = cells[at + side + ERROR] * factor * stays
+            cells[kept + side + ROWS] = cells[at + side + ROWS] * stays
+        kept += WIDE * i64(cells[kept + POS] + cells[kept + NEG] > 0.0)
+    return kept // WIDE
+
+
 def _tally_wide(cells: vec[float], at: i64, weight: float, error: float, rows: float) -> None:
     rows += cells[at + ROWS]
     cells[at + ROWS] = rows

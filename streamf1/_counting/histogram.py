@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from streamf1._counting import table as tables
 from streamf1._counting.best import Best
-from streamf1._counting.cells import ERROR, NARROW, NEG, POS, ROWS, WIDE, zeros
+from streamf1._counting.cells import ERROR, NARROW, NEG, POS, ROWS, WIDE, fade, zeros
 from streamf1._counting.cut import Cut
 from streamf1._counting.sweep import Sweep
 from streamf1._counting.tree import Tree
@@ -90,23 +90,22 @@ class Histogram:
     def load(self, table: Floats) -> None:
         """Replace the contents."""
         self.tree.load(vec[float](table.ravel()), table.shape[1])
-        self.tree.measure(self.deployed)
-        for best in self._bests:
-            best.reset()
-        self.needs_recount = False
-        self._peaks = zeros(NARROW)
+        self._catch_up()
 
     def fade(self, factor: float) -> None:
         """Multiply every weight by `factor`, and drop the bins that no longer matter."""
         self._widen()
-        cells = self.tree.cells()
+        leaves = self.tree.leaves()
         share = NEGLIGIBLE * factor / float(self.tree.bins + 1)
         positives, negatives = self.deployed.total(POS), self.deployed.total(NEG)
         # Precision sets negatives against positives, so rare positives make more of them matter.
         yardstick = min(negatives, max(positives, negatives * NEGLIGIBLE))
         least_pos = max(share * positives, VANISHED)
         least_neg = max(share * yardstick, VANISHED)
-        self.load(tables.fade(cells, factor, least_pos, least_neg))
+        for leaf in leaves:
+            leaf.size = fade(leaf.cells, leaf.size, factor, least_pos, least_neg)
+        self.tree.plant(leaves)
+        self._catch_up()
 
     def error_bound(self) -> float:
         return 0.0
@@ -151,6 +150,14 @@ class Histogram:
         nearest.search.beta = beta
         nearest.reset()
         return nearest
+
+    def _catch_up(self) -> None:
+        """Follow a tree that was rebuilt."""
+        self.tree.measure(self.deployed)
+        for best in self._bests:
+            best.reset()
+        self.needs_recount = False
+        self._peaks = zeros(NARROW)
 
     def _widen(self) -> None:
         if self.tree.width != WIDE:

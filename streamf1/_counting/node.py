@@ -75,7 +75,10 @@ class Node:
         self.size -= 1
         for at in range(index * stride, self.size * stride):
             cells[at] = cells[at + stride]
-        if len(cells) > (self.size + 2 * _SPARE) * stride:
+        self.trim()
+
+    def trim(self) -> None:
+        if len(self.cells) > (self.size + 3 * _SPARE) * self.stride:
             self._reserve(self.size + _SPARE)
 
     def split(self) -> Node:
@@ -93,7 +96,8 @@ class Node:
 
     def join(self, upper: Node) -> None:
         """Take over everything in the next node up."""
-        self._reserve(self.size + upper.size)
+        if len(self.cells) < (self.size + upper.size) * self.stride:
+            self._reserve(self.size + upper.size)
         _copy(self.cells, self.size * self.stride, upper.cells, 0, upper.size * self.stride)
         self.size += upper.size
         self.children.extend(upper.children)

@@ -5,7 +5,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from streamf1._counting.cells import (
-    ERROR,
     NARROW,
     NEG,
     POS,
@@ -83,22 +82,6 @@ def collapse(table: Floats) -> Floats:
             for column in range(width):
                 cells[last + column] = cells[at + column]
     return as_table(cells, width)[: last // width + 1]
-
-
-def fade(cells: vec[float], factor: float, least_pos: float, least_neg: float) -> Floats:
-    """Scale the weights of wide cells in place, and drop those left below the least given."""
-    kept: i64 = 0
-    for at in range(i64(0), len(cells), WIDE):
-        cells[kept] = cells[at]
-        cells[kept + WIDE - 1] = cells[at + WIDE - 1]
-        for side in range(i64(POS), i64(NEG + 1)):
-            weight = cells[at + side] * factor
-            stays = float(i64(weight > (least_pos if side == POS else least_neg)))
-            cells[kept + side] = weight * stays
-            cells[kept + side + ERROR] = cells[at + side + ERROR] * factor * stays
-            cells[kept + side + ROWS] = cells[at + side + ROWS] * stays
-        kept += WIDE * i64(cells[kept + POS] + cells[kept + NEG] > 0.0)
-    return as_table(cells, WIDE)[: kept // WIDE]
 
 
 def _count_rows(is_positive: Bools, scores: Floats) -> Floats:

@@ -112,17 +112,41 @@ class Tree:
 
     def cells(self) -> vec[float]:
         """Copy out every leaf cell, lowest score first."""
-        return self._collect(self.root, vec[float](capacity=self.bins * self.width))
+        leaves = self.leaves()
+        cells = vec[float](capacity=self.bins * self.width)
+        for leaf in leaves:
+            cells = extend(cells, leaf.cells[: leaf.size * leaf.stride])
+        return cells
+
+    def leaves(self) -> list[Node]:
+        """Return every leaf, lowest scores first, with no rows left waiting."""
+        level = [self.root]
+        while not level[0].is_leaf:
+            level = [self.enter(node, index) for node in level for index in range(node.size)]
+        return level
 
     def load(self, cells: vec[float], width: i64) -> None:
         """Replace the contents with sorted cells of distinct scores."""
         self.width = width
-        self.bins = len(cells) // width
-        edges = _even_edges(self.bins, self._leaf_capacity())
-        level = [
-            Node(cells[edges[i] * width : edges[i + 1] * width], width, NO_CHILDREN)
-            for i in range(len(edges) - 1)
-        ]
+        edges = _even_edges(len(cells) // width, self._leaf_capacity())
+        runs = [cells[edges[i] * width : edges[i + 1] * width] for i in range(len(edges) - 1)]
+        self.plant([Node(run, width, NO_CHILDREN) for run in runs])
+
+    def plant(self, leaves: list[Node]) -> None:
+        """Replace the contents with these leaves, of which any may be thin or empty."""
+        capacity, level = self._leaf_capacity(), leaves[:1]
+        for leaf in leaves[1:]:
+            lower = level[-1]
+            if min(lower.size, leaf.size) * 4 > capacity:
+                level.append(leaf)
+            else:
+                lower.join(leaf)
+                if lower.size > capacity:
+                    level.append(lower.split())
+        self.bins = 0
+        for leaf in level:
+            leaf.trim()
+            self.bins += leaf.size
         while len(level) > 1:
             edges = _even_edges(len(level), self.branch_capacity)
             level = [self._branch(level[edges[i] : edges[i + 1]]) for i in range(len(edges) - 1)]
@@ -247,13 +271,6 @@ class Tree:
         for index in range(node.size):
             node.cells[index * node.stride + offset + BOUND] = math.inf
             self._add_bounds(node.children[index], offset)
-
-    def _collect(self, node: Node, cells: vec[float]) -> vec[float]:
-        if node.is_leaf:
-            return extend(cells, node.cells[: node.size * node.stride])
-        for index in range(node.size):
-            cells = self._collect(self.enter(node, index), cells)
-        return cells
 
 
 def _even_edges(count: int, capacity: int) -> list[int]:
