@@ -1,5 +1,8 @@
 """Compiles the hot modules with mypyc. Where that fails, the same files run as Python."""
 
+import ast
+import json
+import re
 from pathlib import Path
 
 from mypyc.build import mypycify
@@ -8,6 +11,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 HOT_MODULES = [
+    "_per_row.py",
     "_spelling.py",
     "confusion.py",
     "io/message_fields.py",
@@ -47,13 +51,24 @@ class AllOrNothing(build_ext):
         super().build_extension(extension)
 
 
+def restore_docstrings(extensions):
+    """mypyc gives a method its signature alone, and `help` must explain the public ones."""
+    nodes = ast.walk(ast.parse(Path("streamf1/_per_row.py").read_text()))
+    docs = {n.name: ast.get_docstring(n) for n in nodes if isinstance(n, ast.FunctionDef)}
+    signature = re.compile(r'___PerRow___(\w+),\s+METH_[^"]+"[^"]+"')
+    for path in {Path(source) for extension in extensions for source in extension.sources}:
+        code = path.read_text("utf-8")
+        code = signature.sub(lambda found: found[0] + json.dumps(docs.get(found[1], "")), code)
+        path.write_text(code, "utf-8")
+
+
 sources = sorted(str(path) for pattern in HOT_MODULES for path in Path("streamf1").glob(pattern))
 # Other packages count as untyped here, so that no release of theirs can break the build.
 mypy_options = ["--config-file=", "--no-site-packages", "--ignore-missing-imports"]
-
-setup(
-    ext_modules=mypycify(
-        [*mypy_options, "--follow-imports=silent", *sources], group_name="streamf1._native"
-    ),
-    cmdclass={"build_ext": AllOrNothing},
+extensions = mypycify(
+    [*mypy_options, "--follow-imports=silent", *sources],
+    group_name="streamf1._native",
+    opt_level="2",  # 3 makes more code, which runs no faster
 )
+restore_docstrings(extensions)
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})

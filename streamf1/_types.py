@@ -1,5 +1,6 @@
 """Names for the types that the package passes around."""
 
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -9,3 +10,4 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 # Nested JSON values, and two-dimensional `Floats`: what is saved, restored and merged.
 State = dict[str, Any]
+Time = datetime | np.datetime64 | float

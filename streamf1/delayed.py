@@ -13,8 +13,8 @@ from streamf1._joining.rules import MAX_PENDING, JoinRules
 from streamf1._joining.target import Target
 from streamf1._rows.labels import Labels
 from streamf1._saving.saveable import Saveable
-from streamf1._types import State
-from streamf1.evaluator import StreamF1, Time
+from streamf1._types import State, Time
+from streamf1.evaluator import StreamF1
 from streamf1.results import JoinCounts, JoinResult
 
 Id = str | int | UUID

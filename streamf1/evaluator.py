@@ -4,27 +4,25 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import SupportsFloat
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from streamf1._modes.choose import choose_mode
 from streamf1._modes.settings import Settings
+from streamf1._per_row import PerRow
 from streamf1._rows.labels import Labels
 from streamf1._saving import evaluators
 from streamf1._saving.saveable import Saveable
-from streamf1._types import State
-from streamf1.confusion import Confusion
+from streamf1._types import State, Time
 from streamf1.curve import Curve
 from streamf1.results import Trace
 
-Time = datetime | np.datetime64 | float
 Times = ArrayLike | Sequence[datetime] | Time
 
 # An object of its own, so that reports can tell it from a 0.5 that the user gave.
 _ASSUMED_THRESHOLD = float("0.5")
 
 
-class StreamF1(Saveable):
+class StreamF1(Saveable, PerRow):  # in this order, or mypyc's way of pickling would win
     """Evaluates a binary classifier row by row, and keeps its exact best-F1 threshold.
 
     A row is flagged when `score >= threshold`. Bad input raises ValueError or TypeError and
@@ -110,17 +108,6 @@ class StreamF1(Saveable):
         """How far the true best F1 may lie above `best().f1`: 0 until `max_bins` rounds. O(n)."""
         return self._mode.histogram.error_bound()
 
-    def update(
-        self, y_true: object, y_score: SupportsFloat, weight: float = 1.0, time: Time | None = None
-    ) -> None:
-        """Add one row. O(log n).
-
-        The score is any finite number. The weight is finite and not negative. The time
-        matters to a window or half-life that is a timedelta. It is a datetime (naive means
-        UTC), a NumPy datetime or epoch seconds; with none given, it is now.
-        """
-        self._mode.update(y_true, y_score, weight, time)
-
     def update_many(
         self,
         y_true: ArrayLike,
@@ -168,34 +155,6 @@ class StreamF1(Saveable):
         0
         """
         self._mode.revert(y_true, y_score, weight, time)
-
-    def best(self, beta: float = 1.0) -> Confusion:
-        """Return the outcome at the threshold with the highest F-beta.
-
-        Of thresholds that tie, the lowest wins. With no positive rows it is `inf`, which
-        flags nothing. Most calls take O(log n); the first for each beta takes O(n), and
-        so does the worst case.
-
-        >>> m = StreamF1()
-        >>> m.update_many([1, 0, 0, 0, 1], [0.9, 0.7, 0.6, 0.5, 0.3])
-        >>> m.best().threshold, m.best(beta=2).threshold
-        (0.9, 0.3)
-        """
-        return self._mode.best(beta)
-
-    def at(self, threshold: float | None = None, strict: bool = False) -> Confusion:
-        """Return the outcome at a threshold: O(1) at the deployed one (None), else O(log n).
-
-        `strict` flags `score > threshold`. The result then carries the next float up, which
-        gives the same counts with `>=`. Once `max_bins` rounds, a threshold other than the
-        deployed one moves up to the next bin edge, and the result carries that edge.
-
-        >>> m = StreamF1()
-        >>> m.update_many([1, 0, 1], [0.9, 0.5, 0.5])
-        >>> m.at().matrix, m.at(0.5, strict=True).matrix
-        ([[0, 1], [0, 2]], [[1, 0], [1, 1]])
-        """
-        return self._mode.at(threshold, strict)
 
     def curve(self) -> Curve:
         """Return a snapshot of the outcome at every distinct score. O(n).

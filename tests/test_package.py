@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import os
 import pkgutil
 import pydoc
@@ -14,6 +15,7 @@ import pytest
 from pages import check_examples
 
 import streamf1
+from streamf1 import _per_row
 from streamf1.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -45,8 +47,15 @@ def test_import_is_light(tmp_path):
 def test_help_explains_every_public_name(name):
     public = getattr(streamf1, name)
     assert public.__doc__.splitlines()[0] in pydoc.render_doc(streamf1)
-    for member, value in vars(public).items():
+    owners = [public, *getattr(public, "__bases__", ())]
+    for member, value in (item for owner in owners for item in vars(owner).items()):
         assert member.startswith("_") or value.__doc__ or member in public.__doc__, member
+
+
+def test_compiled_methods_keep_their_signatures_and_examples():
+    assert list(inspect.signature(streamf1.StreamF1().at).parameters) == ["threshold", "strict"]
+    results = doctest.testmod(_per_row, extraglobs=vars(streamf1))
+    assert (results.failed, results.attempted) == (0, 6)
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -2,6 +2,7 @@
 
 import enum
 import io
+import pickle
 import signal
 import struct
 import subprocess
@@ -171,3 +172,17 @@ def test_the_command_refuses_what_would_lose_or_mix_data(report, tmp_path):
     assert "cannot change" in report.error(plain, "--max-bins=99")
     (tmp_path / "cut").write_bytes(plain.read_bytes()[:-9])
     assert "truncated" in report.error(tmp_path / "cut")
+
+
+class Named(StreamF1):
+    def update(self, y_true, y_score):
+        super().update(y_true, y_score, weight=2)
+
+
+def test_a_subclass_keeps_its_methods_and_attributes_through_a_pickle():
+    m = Named(threshold=0.3)
+    m.name = "east"
+    m.update(1, 0.4)
+    twin = pickle.loads(pickle.dumps(m))
+    twin.update(0, 0.9)
+    assert (twin.name, twin.at().matrix, m.n) == ("east", [[0, 2], [0, 2]], 1)

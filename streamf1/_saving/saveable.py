@@ -35,7 +35,10 @@ class Saveable:
 
     def __setstate__(self, state: tuple[bytes, dict[str, Any]]) -> None:
         data, others = state
-        vars(self).update(vars(self.from_bytes(data)), **others)
+        restored = self.from_bytes(data)
+        for name in self._SAVED_ATTRIBUTES:  # a compiled one is not among `vars`
+            setattr(self, name, getattr(restored, name))
+        vars(self).update(others)
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
