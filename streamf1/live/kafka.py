@@ -96,7 +96,9 @@ class Kafka(Source):
                 raise ConnectionError(f"Kafka: {error.args[0].str()}") from None
 
     def _read(self, monitor: Monitor) -> bool:
-        records = self._cluster.consumer.consume(_BATCH, _WAIT)
+        # `consume` waits for a full batch, so ask for no more than is known to be there.
+        backlog = sum(max(lane.end - lane.read, 0) for lane in self._lanes.values())
+        records = self._cluster.consumer.consume(min(backlog or _BATCH, _BATCH), _WAIT)
         is_ordered = not monitor._settings.is_order_irrelevant
         for notice in take_records(records, self._topics, is_ordered):
             self._heed(notice)
