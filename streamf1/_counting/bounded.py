@@ -116,9 +116,8 @@ class BoundedHistogram(Histogram):
     def _round(self, table: Floats) -> Floats:
         if self.grid.dropped_bits == 0:
             return table
-        rounded = np.array(tables.widen(table, MARKED))
-        rounded[:, 0] = self.grid.floor_all(table[:, 0])
-        return tables.collapse(rounded)
+        edges = self.grid.floor_all(table[:, 0])
+        return tables.collapse(table, edges, max(table.shape[1], MARKED))
 
     def _finest_fit(self, scores: Floats) -> Grid:
         coarser = range(int(self.grid.dropped_bits) + 1, MAX_DROPPED_BITS + 1)

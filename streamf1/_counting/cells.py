@@ -68,6 +68,11 @@ def add_cell(cells: vec[float], at: i64, source: vec[float], start: i64, width: 
             )
 
 
+def set_mark(cells: vec[float], at: i64, unrounded: float, is_first: bool) -> None:
+    """Note the score that a cell's newest rows had before rounding."""
+    cells[at] = unrounded if is_first or cells[at] == unrounded else SEVERAL
+
+
 def clear_cell(cells: vec[float], at: i64, width: i64) -> None:
     """Zero the totals of a cell, and keep its score."""
     for index in range(at + 1, at + width):
@@ -84,7 +89,7 @@ def fade(cells: vec[float], count: i64, factor: float, least_pos: float, least_n
             weight = cells[at + side] * factor
             stays = float(i64(weight > (least_pos if side == POS else least_neg)))
             cells[kept + side] = weight * stays
-            cells[kept + side + ERROR] = cells[at + side + ERROR] * factor * stays
+            cells[kept + side + ERROR] = cells[at + side + ERROR] * factor * stays + 0.0  # no -0
             cells[kept + side + ROWS] = cells[at + side + ROWS] * stays
         kept += WIDE * i64(cells[kept + POS] + cells[kept + NEG] > 0.0)
     return kept // WIDE

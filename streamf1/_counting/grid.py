@@ -66,7 +66,8 @@ class Grid:
         scratch.truncate(0)
         write_f64_le(scratch, size)
         bits: i64 = 0
-        for at in range(i64(8)):  # `getvalue` would allocate, and double the cost
+        first = (self.dropped_bits >> 3) * i64(not is_upward)
+        for at in range(first, i64(8)):  # `getvalue` would allocate, and double the cost
             bits |= i64(scratch[at]) << (8 * at)
         step = i64(1) << self.dropped_bits
         kept = bits & -step

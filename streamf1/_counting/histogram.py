@@ -85,11 +85,11 @@ class Histogram:
         self.load(tables.combine(self.table(), table))
 
     def table(self) -> Floats:
-        return tables.as_table(self.tree.cells(), self.tree.width)
+        return self.tree.table()
 
     def load(self, table: Floats) -> None:
         """Replace the contents."""
-        self.tree.load(vec[float](table.ravel()), table.shape[1])
+        self.tree.load(table)
         self._catch_up()
 
     def fade(self, factor: float) -> None:

@@ -8,12 +8,12 @@ from mypy_extensions import i64, mypyc_attr
 
 from streamf1._counting.cells import NEG, POS
 from streamf1._counting.node import Node
+from streamf1._counting.table import LINES_AT_ONCE
 from streamf1._counting.tree import Tree
 from streamf1._types import Floats
 
 # KS values this close differ only by rounding, and the lower threshold wins the tie.
 _ROUNDING: Final = 1e-15
-_LINES_AT_ONCE: Final = 4096
 
 
 @final
@@ -50,8 +50,8 @@ class Sweep:
                 self._fp += node.cells[index * node.stride + NEG]
 
     def take_table(self, table: Floats) -> None:
-        for end in range(len(table), 0, -_LINES_AT_ONCE):
-            lines = table[max(end - _LINES_AT_ONCE, 0) : end]
+        for end in range(len(table), 0, -LINES_AT_ONCE):
+            lines = table[max(end - LINES_AT_ONCE, 0) : end]
             self.take(vec[float](lines.ravel()), len(lines), table.shape[1])
 
     def take(self, cells: vec[float], count: i64, stride: i64) -> None:

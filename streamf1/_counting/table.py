@@ -1,5 +1,7 @@
 """Cells in bulk: a table is a NumPy array with one cell per line, lowest score first."""
 
+from typing import Final
+
 import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -9,13 +11,15 @@ from streamf1._counting.cells import (
     NEG,
     POS,
     ROWS,
-    SEVERAL,
     WIDE,
     add_cell,
+    set_mark,
     tally,
     zeros,
 )
 from streamf1._types import Bools, Floats
+
+LINES_AT_ONCE: Final = 4096  # few enough to stay in the cache
 
 
 def as_table(cells: vec[float], width: int) -> Floats:
@@ -49,7 +53,9 @@ def combine(first: Floats, second: Floats) -> Floats:
         return first if len(first) else second
     table = np.concatenate((first, second))
     # A stable sort finds the two sorted runs and only merges them.
-    return collapse(table.take(np.argsort(table[:, 0], kind="stable"), axis=0))
+    table = table.take(np.argsort(table[:, 0], kind="stable"), axis=0)
+    is_distinct = (table[1:, 0] != table[:-1, 0]).all()
+    return table if is_distinct else collapse(table, table[:, 0], table.shape[1])
 
 
 def widen(table: Floats, width: int) -> Floats:
@@ -64,24 +70,23 @@ def widen(table: Floats, width: int) -> Floats:
     return wide
 
 
-def collapse(table: Floats) -> Floats:
-    """Add up neighbouring cells that have the same score."""
-    if not (table[1:, 0] == table[:-1, 0]).any():
-        return table
-    width: i64 = table.shape[1]
-    cells = vec[float](table.ravel())
-    last: i64 = 0
-    for index in range(i64(1), len(table)):
-        at = index * width
-        if cells[at] == cells[last]:
-            add_cell(cells, last, cells, at, width)
-            if width != NARROW and cells[last + width - 1] != cells[at + width - 1]:
-                cells[last + width - 1] = SEVERAL
-        else:
-            last += width
-            for column in range(width):
-                cells[last + column] = cells[at + column]
-    return as_table(cells, width)[: last // width + 1]
+def collapse(table: Floats, scores: Floats, width: i64) -> Floats:
+    """Give the cells these sorted scores and this width, and add up those that share a score."""
+    stride: i64 = table.shape[1]
+    mark = (stride - 1) * i64(stride != NARROW)
+    cells = zeros((int(np.count_nonzero(scores[1:] != scores[:-1])) + 1) * width)
+    at = -width
+    for first in range(0, len(table), LINES_AT_ONCE):
+        lines = slice(first, first + LINES_AT_ONCE)
+        source, keys = vec[float](table[lines].ravel()), vec[float](scores[lines].ravel())
+        for line in range(len(keys)):
+            is_new = at < 0 or keys[line] != cells[at]
+            at += width * i64(is_new)
+            cells[at] = keys[line]
+            add_cell(cells, at, source, line * stride, width)
+            if width != NARROW:
+                set_mark(cells, at + width - 1, source[line * stride + mark], is_new)
+    return as_table(cells, width)[: at // width + 1]
 
 
 def _count_rows(is_positive: Bools, scores: Floats) -> Floats:

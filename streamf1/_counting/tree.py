@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
+import numpy as np
 from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr
 
@@ -12,15 +13,17 @@ from streamf1._counting.cells import (
     NARROW,
     NEG,
     POS,
-    SEVERAL,
     WIDE,
     add_cell,
     clear_cell,
+    set_mark,
     tally,
     zeros,
 )
 from streamf1._counting.cut import FLAGGED, PASSED, Cut
 from streamf1._counting.node import NO_CHILDREN, Node
+from streamf1._counting.table import as_table
+from streamf1._types import Floats
 
 # Each search keeps two floats in every branch cell: an upper bound on `tp - slope * fp`
 # over the thresholds within that child, and the slope at which the bound holds.
@@ -32,6 +35,8 @@ BOUND_WIDTH: Final = 2
 _CACHED_FLOATS: Final = 40_000
 _QUEUE_PER_COLUMN: Final = 3  # rows, for each leaf and each column of its cells
 NEVER: Final = 2**62
+# Tables pass to and from the leaves in pieces, because fresh memory costs more than copying.
+_LEAVES_AT_ONCE: Final = 128
 
 
 @final
@@ -110,13 +115,19 @@ class Tree:
         self._add_bounds(self.root, self.width + offset)
         return offset
 
-    def cells(self) -> vec[float]:
+    def table(self) -> Floats:
         """Copy out every leaf cell, lowest score first."""
         leaves = self.leaves()
-        cells = vec[float](capacity=self.bins * self.width)
-        for leaf in leaves:
-            cells = extend(cells, leaf.cells[: leaf.size * leaf.stride])
-        return cells
+        table, filled = np.empty((self.bins, self.width)), 0
+        for first in range(0, len(leaves), _LEAVES_AT_ONCE):
+            cells = vec[float]()
+            for leaf in leaves[first : first + _LEAVES_AT_ONCE]:
+                cells = extend(cells, leaf.cells[: leaf.size * leaf.stride])
+            lines = as_table(cells, self.width)
+            table[filled : filled + len(lines)] = lines
+            filled += len(lines)
+        table.flags.writeable = False
+        return table
 
     def leaves(self) -> list[Node]:
         """Return every leaf, lowest scores first, with no rows left waiting."""
@@ -125,12 +136,17 @@ class Tree:
             level = [self.enter(node, index) for node in level for index in range(node.size)]
         return level
 
-    def load(self, cells: vec[float], width: i64) -> None:
+    def load(self, table: Floats) -> None:
         """Replace the contents with sorted cells of distinct scores."""
-        self.width = width
-        edges = _even_edges(len(cells) // width, self._leaf_capacity())
-        runs = [cells[edges[i] * width : edges[i + 1] * width] for i in range(len(edges) - 1)]
-        self.plant([Node(run, width, NO_CHILDREN) for run in runs])
+        width = self.width = table.shape[1]
+        edges, leaves = _even_edges(len(table), self._leaf_capacity()), []
+        for first in range(0, len(edges) - 1, _LEAVES_AT_ONCE):
+            run = edges[first : first + _LEAVES_AT_ONCE + 1]
+            cells = vec[float](table[run[0] : run[-1]].ravel())
+            for index in range(len(run) - 1):
+                start, end = (run[index] - run[0]) * width, (run[index + 1] - run[0]) * width
+                leaves.append(Node(cells[start:end], width, NO_CHILDREN))
+        self.plant(leaves)
 
     def plant(self, leaves: list[Node]) -> None:
         """Replace the contents with these leaves, of which any may be thin or empty."""
@@ -195,8 +211,8 @@ class Tree:
         cells = leaf.cells
         at = index * leaf.stride
         tally(cells, at + side, weight, rows, self.width)
-        if self.width != NARROW and cells[at + self.width - 1] != unrounded:
-            cells[at + self.width - 1] = unrounded if is_new else SEVERAL
+        if self.width != NARROW:
+            set_mark(cells, at + self.width - 1, unrounded, is_new)
         if rows < 0.0 and cells[at + POS] == 0.0 and cells[at + NEG] == 0.0:
             leaf.delete(index)
             self.bins -= 1
