@@ -60,6 +60,18 @@ def test_without_times_the_last_label_counts(report, files):
     assert "Labels: 2 joined, 1 duplicate, 1 corrected, 1 orphaned." in text
 
 
+def test_labels_after_the_deadline_are_orphaned(report, files):
+    scores = {"id": ["a", "b", "c"], "score": [0.9, 0.2, 0.5], "time": [START] * 3}
+    days = {"a": [1, 2, 3, 70, 71], "b": [1, 70], "c": [70, 71]}
+    labels = [
+        {"id": key, "time": START + day * DAY, "label": int(day != 3)}
+        for key in days
+        for day in days[key]
+    ]
+    text = report.text(*files(scores, labels), "--mature=60d", "--time=time", "--unlabelled=drop")
+    assert "Labels: 2 joined, 1 duplicate, 1 corrected, 5 orphaned." in text
+
+
 @pytest.mark.parametrize(
     ("labels", "options", "message"),
     [

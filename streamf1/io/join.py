@@ -43,12 +43,14 @@ class LabelIndex:
             stop_at_first([(label, label.codes == DOUBTFUL), *fatal], rows_before)
             is_used = is_given & ~np.logical_or.reduce([is_bad for _, is_bad in faults])
             self.counts["unusable"] += int(np.count_nonzero(~is_used))
-            times = time.values if time else np.full(len(is_used), -np.inf)
-            parts.append((ids.hashes[is_used], label.codes[is_used], times[is_used]))
+            times = time.values[is_used] if time else np.zeros(0)
+            parts.append((ids.hashes[is_used], label.codes[is_used], times))
 
         hashes, codes, times = map(np.concatenate, zip(*parts, strict=True))
-        order = _order(hashes, times)
-        self._hashes, self._codes, self._times = hashes[order], codes[order], times[order]
+        parts.clear()
+        order = _order(hashes, times if time else None)
+        self._hashes, self._codes = hashes[order], codes[order]
+        self._times = times[order] if time else None
         self._is_found = np.zeros(len(order), dtype=bool)
         self.latest_time = float(times.max(initial=-np.inf))
 
@@ -66,7 +68,7 @@ class LabelIndex:
         while len(rows):
             rows = rows[self._hashes[places[rows]] == hashes[rows]]
             is_late = np.zeros(len(rows), dtype=bool)
-            if deadlines is not None:
+            if deadlines is not None and self._times is not None:
                 is_late = self._times[places[rows]] >= deadlines[rows]
             found = rows[~is_late]
             codes[found] = self._codes[places[found]]
@@ -80,20 +82,21 @@ class LabelIndex:
         """Count what became of the labels, once every score has been looked up."""
         if len(self._hashes) and not self._is_found.any():
             raise InputError(f"no label in {self.name} belongs to any score: are the ids the same?")
-        is_first = np.append(True, self._hashes[1:] != self._hashes[:-1])[: len(self._hashes)]
+        repeats = np.flatnonzero(self._hashes[1:] == self._hashes[:-1]) + 1
         # An id's labels were in time, up to the one that was found.
-        groups = np.cumsum(is_first) - 1
-        last_used = np.full(len(groups), -1)
-        last_used[groups[self._is_found]] = np.flatnonzero(self._is_found)
-        is_used = np.arange(len(groups)) <= last_used[groups]
-        is_change = np.diff(self._codes, prepend=0) != 0
-        kinds = {
-            "joined": is_used & is_first,
-            "duplicate": is_used & ~is_first & ~is_change,
-            "corrected": is_used & ~is_first & is_change,
-            "orphaned": ~is_used,
-        }
-        return {name: int(np.count_nonzero(rows)) for name, rows in kinds.items()} | self.counts
+        found = repeats[self._is_found[repeats]]
+        repeats = repeats[repeats <= found.max(initial=0)]
+        used = repeats[self._hashes[found[found.searchsorted(repeats)]] == self._hashes[repeats]]
+        is_used = self._is_found.copy()
+        is_used[used] = is_used[used - 1] = True
+        n_used = int(np.count_nonzero(is_used))
+        corrected = int(np.count_nonzero(self._codes[used] != self._codes[used - 1]))
+        return {
+            "joined": n_used - len(used),
+            "duplicate": len(used) - corrected,
+            "corrected": corrected,
+            "orphaned": len(is_used) - n_used,
+        } | self.counts
 
 
 class Preview:
