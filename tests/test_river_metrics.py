@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import oracle
 import pytest
+from invariants import shrink_nodes
 from river import (
     anomaly,
     bandit,
@@ -67,6 +68,17 @@ def test_values_with_weights_and_a_window(metric_class, stream):
     for row in rows:
         metric.update(*row)
     assert metric.get() == pytest.approx(expected(metric_class, rows[-150:]), rel=1e-12)
+
+
+@pytest.mark.parametrize("stream", STREAMS)
+@pytest.mark.parametrize("window", [12, 150])
+def test_ks_passes_over_no_winner_and_no_lower_tie(stream, window):
+    labels, scores = generate(stream, 400)
+    metric = KS(window_size=window)
+    evaluator = shrink_nodes(metric._evaluator)
+    for label, score in zip(labels, scores, strict=True):
+        metric.update(label, score)
+        assert metric.confusion == evaluator.curve().ks()
 
 
 @pytest.mark.parametrize("delay", [None, 10])

@@ -138,6 +138,11 @@ class Histogram:
         sweep.take_tree(self.tree, self.tree.root)
         return sweep
 
+    def ks_threshold(self) -> float:
+        sweep = Sweep(self.deployed.total(POS), self.deployed.total(NEG))
+        sweep.seek_ks(self.tree, self.tree.root, 0.0)
+        return sweep.ks_threshold()
+
     def _follow(self, beta: float) -> Best:
         if len(self._bests) < _MAX_BETAS:
             self._bests.append(Best(self.tree, beta, self.deployed.threshold))

@@ -14,6 +14,7 @@ from streamf1._types import Floats
 
 # KS values this close differ only by rounding, and the lower threshold wins the tie.
 _ROUNDING: Final = 1e-15
+_SLACK: Final = 1e-9  # on a bound, whose sums were taken in another order
 
 
 @final
@@ -48,6 +49,29 @@ class Sweep:
                 self.take_tree(tree, tree.enter(node, index))
             else:  # negatives alone only move the count on
                 self._fp += node.cells[index * node.stride + NEG]
+
+    def seek_ks(self, tree: Tree, node: Node, reached: float) -> None:
+        """Like `take_tree`, but for the KS threshold alone, so most children can be passed over.
+
+        `reached` is a separation that some threshold is known to have.
+        """
+        if node.is_leaf:
+            self.take(node.cells, node.size, node.stride)
+            return
+        cells, positives, negatives = node.cells, self._positives, self._negatives
+        tp, fp = self._tp, self._fp
+        for index in range(node.size - 1, i64(-1), -1):
+            tp += cells[index * node.stride + POS]
+            fp += cells[index * node.stride + NEG]
+            reached = max(tp * negatives - fp * positives, reached)
+        for index in range(node.size - 1, i64(-1), -1):
+            pos, neg = cells[index * node.stride + POS], cells[index * node.stride + NEG]
+            ceiling = (self._tp + pos + _SLACK * positives) * negatives - self._fp * positives
+            if pos > 0.0 and ceiling >= max(reached, self._separation):
+                self.seek_ks(tree, tree.enter(node, index), reached)
+            else:
+                self._tp += pos
+                self._fp += neg
 
     def take_table(self, table: Floats) -> None:
         for end in range(len(table), 0, -LINES_AT_ONCE):

@@ -180,7 +180,7 @@ class AveragePrecision(_ScoreMetric):
 
 
 class KS(_OutcomeMetric):
-    """The highest `recall - fpr` of any threshold. `get` is one pass over the scores.
+    """The highest `recall - fpr` of any threshold. `get` reads only the scores that could win.
 
     See `BestF1` for the arguments.
     """
@@ -189,7 +189,7 @@ class KS(_OutcomeMetric):
     def confusion(self) -> Confusion:
         """The outcome at the threshold that separates the classes most."""
         mode = self._evaluator._mode
-        return mode.at(mode.histogram.sweep().ks_threshold(), False)
+        return mode.at(mode.histogram.ks_threshold(), False)
 
     @property
     def threshold(self) -> float:
