@@ -179,3 +179,15 @@ def test_weighted_batches_equal_rows_to_the_last_bit():
         by_batch.update_many(labels[part], scores[part], weights[part])
     assert (by_row.best(), by_row.at(), by_row.n) == (by_batch.best(), by_batch.at(), by_batch.n)
     assert best_f1(labels, scores, sample_weight=weights) == by_row.best()
+
+
+@pytest.mark.parametrize("stream", [*STREAMS, "extremes"])
+def test_the_weighted_shortlist_keeps_the_winner(stream):
+    rng = np.random.default_rng(0)
+    for n in (1, 2, 40, 3000):
+        labels, scores = generate(stream if stream in STREAMS else "noise", n)
+        if stream == "extremes":
+            scores = rng.choice([-1.7e308, -5e-324, 0, 5e-324, 1, 1.7e308], n)
+        weights, m = 10 ** rng.uniform(-3, 3, n), StreamF1()
+        m.update_many(labels, scores, weights)
+        assert best_f1(labels, scores, sample_weight=weights) == m.best()

@@ -1,8 +1,10 @@
 """For a single answer, most scores need no cell of their own."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from streamf1._types import Bools, Floats
 
@@ -17,16 +19,12 @@ def shortlist(is_positive: Bools, scores: Floats, beta: float) -> Floats:
     positives.sort()
     scores.sort()
 
-    # The best threshold is a positive's score. Cut those into blocks, and keep the blocks
-    # that could win if all their positives came before all their negatives.
+    # The best threshold is a positive's score, so it is those that are cut into blocks.
     block = math.isqrt(len(positives)) // 8 + 1
     starts = positives[::block]
     tp = len(positives) - positives.searchsorted(starts)
     fp = len(scores) - scores.searchsorted(starts) - tp
-    offset = beta * beta * len(positives)
-    reached = (tp / (fp + offset)).max(initial=0.0)
-    could_win = tp / (np.append(fp[1:], 0) + offset) >= reached * (1 - 1e-12)
-
+    could_win = _could_win(tp, fp, beta * beta * len(positives), 1e-12)
     kept = positives[could_win.repeat(block)[: len(positives)]]
     edges = np.concatenate(([-np.inf], np.unique(kept), [np.inf]))
     rows = np.diff(scores.searchsorted(edges))
@@ -41,11 +39,24 @@ def lump_hopeless(is_positive: Bools, scores: Floats, weights: Floats, beta: flo
     """
     if not is_positive.any():
         return np.zeros(len(scores))
-    order, descending = scores.argsort()[::-1], np.sort(scores)[::-1]
-    signed = np.where(is_positive, weights, -weights)[order]
-    tp, fp = np.maximum(signed, 0).cumsum(), -np.minimum(signed, 0).cumsum()
-    slopes = tp / (fp + beta * beta * tp[-1])
-    slopes[:-1][descending[:-1] == descending[1:]] = 0  # no threshold splits equal scores
-    highest, lowest = descending[slopes >= slopes.max() * (1 - 1e-6)][[0, -1]]
-    ceiling = descending[max(int(np.count_nonzero(descending > highest)) - 1, 0)]
-    return np.where(scores < lowest, -np.inf, np.minimum(scores, ceiling))
+    # Blocks of equal width need no sort. The first and the last take the outliers.
+    count = 4 * math.isqrt(len(scores))
+    sample = np.sort(scores[:: len(scores) // count + 1])
+    low, high = sample[len(sample) // 50], sample[-1 - len(sample) // 50]
+    places = scores.clip(low, high) / 2 - low / 2  # halves cannot overflow
+    blocks = (places / (high / 2 - low / 2 or 1.0) * count).astype(np.intp)
+    sums = np.bincount(2 * blocks + is_positive, weights, 2 * count + 2).reshape(-1, 2)
+    fp, tp = sums[::-1].cumsum(axis=0)[::-1].T
+    first, last = np.flatnonzero(_could_win(tp, fp, beta * beta * tp[0], 1e-6))[[0, -1]]
+    ceiling = scores.compress(blocks > last).min(initial=np.inf)
+    return np.where(blocks < first, -np.inf, np.minimum(scores, ceiling))
+
+
+def _could_win(tp: NDArray[Any], fp: NDArray[Any], offset: float, slack: float) -> Bools:
+    """Mark the blocks that could win if all their positives came before all their negatives.
+
+    `tp` and `fp` are those of flagging each block and all above it.
+    """
+    reached = (tp / (fp + offset)).max(initial=0.0)
+    could_win: Bools = tp / (np.append(fp[1:], 0) + offset) >= reached * (1 - slack)
+    return could_win
