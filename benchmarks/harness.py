@@ -35,7 +35,9 @@ def race(*contenders, repeat=3):
 
 
 def reference_f1(labels, scores, weights=1.0):
-    """The best F1 by a full sort, with none of streamf1's code."""
+    """The best F1 by a full sort, with none of streamf1's code. With no positives it is NaN."""
+    if not labels.any():
+        return np.nan
     order = np.argsort(-scores)
     weights = np.broadcast_to(weights, len(order))[order]
     tp, flagged = np.cumsum(labels[order] * weights), np.cumsum(weights)
@@ -44,7 +46,8 @@ def reference_f1(labels, scores, weights=1.0):
 
 
 def check(actual, expected):
-    assert abs(actual - expected) <= 1e-9, f"wrong answer: {actual} and not {expected}"
+    is_right = np.isclose(actual, expected, rtol=0, atol=1e-9, equal_nan=True)
+    assert is_right, f"wrong answer: {actual} and not {expected}"
 
 
 def show_time(seconds):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from arrivals import river_after_each
 from harness import (
     as_lists,
@@ -38,7 +39,7 @@ def best_f1(stream, window, n=100_000):
         lambda: river_after_each(*lists, peer()),
     )
     held = slice(-(window or n), None)
-    check(value, reference_f1(labels[held], scores[held]))
+    check(value, np.nan_to_num(reference_f1(labels[held], scores[held])))  # as river has it
     return [seconds / n for seconds in times]
 
 
@@ -56,7 +57,7 @@ def one_pass(stream, metric_class, window, n=2000):
         check(value, average_precision_score(labels[-window:], scores[-window:]))
     else:
         curve = ours._evaluator.curve()
-        check(value, max(curve.recall - curve.fp / curve.fp[0]))
+        check(value, np.nan_to_num(max(curve.recall - curve.fp / curve.fp[0])))
     return [seconds / n for seconds in times]
 
 
