@@ -34,7 +34,7 @@ def _check_node(tree, node, low, high):
     keys = cells[:, 0].tolist()
     assert keys == sorted(set(keys))
     assert all(low <= key < high for key in keys)
-    assert len(node.cells) <= (node.size + 24) * node.stride
+    assert len(node.cells) <= (node.size + 16) * node.stride
     capacity = tree._capacity(node)
     assert node is tree.root or node.size * 4 > capacity
     assert node.size <= capacity or node.is_twig

@@ -78,7 +78,7 @@ class Node:
         self.trim()
 
     def trim(self) -> None:
-        if len(self.cells) > (self.size + 3 * _SPARE) * self.stride:
+        if len(self.cells) > (self.size + 2 * _SPARE) * self.stride:
             self._reserve(self.size + _SPARE)
 
     def split(self) -> Node:
